@@ -3,11 +3,12 @@ import { type Side, type Winner, winnerOf } from "./scales.ts";
 export const DROP_REASONS = ["split", "tie", "spread", "weak"] as const;
 export type DropReason = (typeof DROP_REASONS)[number];
 
-export const OUTCOMES = ["pending", ...DROP_REASONS, "consensus"] as const;
+/** `single`: the pair is outside its batch's coverage and has its one label, which is a vote but never gold. */
+export const OUTCOMES = ["pending", "single", ...DROP_REASONS, "consensus"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 /** Where a pair stands in the funnel. Every pair is in exactly one stage. */
-export const STAGES = ["easy", "pending", ...DROP_REASONS, "discarded", "gold"] as const;
+export const STAGES = ["easy", "pending", "single", ...DROP_REASONS, "discarded", "gold"] as const;
 export type Stage = (typeof STAGES)[number];
 
 export interface ConsensusRule {
@@ -16,7 +17,8 @@ export interface ConsensusRule {
   weak_mean: number;
 }
 
-export type Consensus = { outcome: "consensus"; winner: Side } | { outcome: "pending" | DropReason; winner: null };
+export type Consensus =
+  { outcome: "consensus"; winner: Side } | { outcome: Exclude<Outcome, "consensus">; winner: null };
 
 /** How many gave each answer. */
 export type Votes = Record<Winner, number>;

@@ -101,6 +101,14 @@ export function among(column: Column, values: readonly number[] | readonly strin
   return sql`${column} in (select value from json_each(${JSON.stringify(values)}))`;
 }
 
+/** `among` for a prepared query, which cannot take a list. `list` is a JSON array of texts. NULL counts as "". */
+export function amongJson(column: Column, list: string | SQL): SQL {
+  const values = is(column, SQLiteColumn)
+    ? sql`select value from json_each(${list})`
+    : sql`select json_array_elements_text(cast(${list} as json))`;
+  return sql`coalesce(${column}, '') in (${values})`;
+}
+
 /**
  * Names the project in a search by key. PostgreSQL takes a project that is newer than its statistics to be empty, and
  * would read all of its rows for each search. It cannot see through a subquery, and so expects an average project.

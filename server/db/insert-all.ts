@@ -18,7 +18,7 @@ export function insertPlan(table: Table): InsertPlan {
   const entries = Object.entries<Column>(getTableColumns(table)).filter(([key]) => key !== "id");
   const encoders = entries.map(([key, column]) => ({
     key,
-    fallback: column.default ?? null,
+    fallback: column.defaultFn?.() ?? column.default ?? null,
     encode: ["number", "string"].includes(column.dataType) ? null : column.mapToDriverValue.bind(column),
   }));
   const into = `insert into "${getTableName(table)}" (${entries.map(([, column]) => quotedName(column))})`;

@@ -4,17 +4,18 @@ import { param, prepared, type Transaction } from "./database.ts";
 import type { Row } from "./schema/index.ts";
 
 type Saved = "assignments" | "members" | "pairs";
-type Scalar<Name extends Saved> = keyof {
-  [Field in keyof Row<Name> as Row<Name>[Field] extends number | string | null ? Field : never]: true;
+/** The engines store booleans differently, so a placeholder cannot take one. */
+type Bindable<Name extends Saved> = keyof {
+  [Field in keyof Row<Name> as Row<Name>[Field] extends boolean ? never : Field]: true;
 } &
   keyof Row<Name> &
   string;
 
 /**
  * For a hot update of some `fields` of one row. It sets only those that differ, because SQLite rewrites the index
- * entries of every column that is set.
+ * entries of every column that is set. A JSON value counts as changed only if it has been replaced.
  */
-export function changeSaver<Name extends Saved, Field extends Scalar<Name>>(
+export function changeSaver<Name extends Saved, Field extends Bindable<Name>>(
   name: Name,
   fields: readonly Field[],
 ): (tx: Transaction, before: Pick<Row<Name>, Field> & { id: number }, after: Pick<Row<Name>, Field>) => Promise<void> {
@@ -37,7 +38,8 @@ export function changeSaver<Name extends Saved, Field extends Scalar<Name>>(
     for (const [place, field] of fields.entries()) {
       if (after[field] === before[field]) continue;
       changed |= 1 << place;
-      values[field] = after[field];
+      const value = after[field];
+      values[field] = typeof value === "object" && value !== null ? JSON.stringify(value) : value;
     }
     if (changed !== 0) await tx.sendAhead(entryOf(updatesOf(tx), changed, () => update(tx, changed)).execute(values));
   };

@@ -22,7 +22,7 @@ export interface Endpoint {
 /** Keyed by method and path, so the client needs only the types. */
 export type EndpointTable = Record<`${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`, Endpoint>;
 
-export const ROLES = ["annotator", "lead"] as const;
+export const ROLES = ["annotator", "reviewer", "lead"] as const;
 export const role = z.enum(ROLES);
 export type Role = z.infer<typeof role>;
 

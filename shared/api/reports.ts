@@ -7,6 +7,8 @@ export const goldReport = z.object({
   gold: z.int(),
   easy: z.int(),
   pending: z.int(),
+  /** Pairs outside a batch's coverage that have their one label. Absent if there are none. */
+  single: z.int().optional(),
   dropped: z.object({ split: z.int(), tie: z.int(), spread: z.int(), weak: z.int() }),
   discarded: z.int(),
   /** Parts of the counts above. */

@@ -16,6 +16,8 @@ type OfMember = { member_id: number; name: string };
 type OfPair = { pair_id: string };
 type Noted = OfPair & { note: string };
 type Score = { right: number; of: number };
+type TestResult = OfMember & Score & { task?: string };
+type Changes = { setting: string; from: unknown; to: unknown }[];
 type Invitation = { role: Role | null; name: string | null; note: string };
 type Runners = { kind: "judge" | "model"; names: string[] };
 type RubricVersion = { name: string; version: number };
@@ -33,13 +35,16 @@ const invitee = ({ name, note }: Invitation): string => name ?? (note || "someon
 const pairWithNote = ({ pair_id, note }: Noted, more = ""): string => `pair ${pair_id}${more}${note && `: ${note}`}`;
 const although = (chosen: Winner, other: Winner | null, what: string): string =>
   other && other !== chosen ? `, although ${what} is ${other.toUpperCase()}` : "";
+const testWithScore = ({ task, right, of }: TestResult): string =>
+  `the test${task ? ` for ${task}` : ""} with ${right} of ${of} right`;
+const fromTo = (changes: Changes): string =>
+  changes.map(({ setting, from, to }) => `${setting} from ${from ?? "none"} to ${to ?? "none"}`).join(", ");
 const exclusion = (excluded: boolean, whose: string): string =>
   excluded ? `Excluded the labels ${whose}` : `Counted the labels ${whose} again`;
 
 const SENTENCES = {
   project_created: (_: object) => "Created the project",
-  settings_changed: ({ changes }: { changes: { setting: string; from: unknown; to: unknown }[] }) =>
-    `Changed ${changes.map(({ setting, from, to }) => `${setting} from ${from} to ${to}`).join(", ")}`,
+  settings_changed: ({ changes }: { changes: Changes }) => `Changed ${fromTo(changes)}`,
   rubric_set: ({ task, rubric }: { task: string | null; rubric: RubricVersion | null }) =>
     `Set the ${task === null ? "default rubric" : `rubric for ${task}`} to ${rubric ? `${rubric.name} version ${rubric.version}` : "the default"}`,
 
@@ -56,6 +61,21 @@ const SENTENCES = {
   pairing_undone: ({ pairs }: { pairs: number }) => `Undid the making of ${plural(pairs, "pair")}`,
   filtered: ({ threshold, judges, easy, audit }: Pick<FilterResult, "threshold" | "judges" | "easy" | "audit">) =>
     `Filtered at ${threshold} by ${judges.join(", ")}: ${easy} easy, ${audit} of them in the audit`,
+  batch_changed({
+    name,
+    created,
+    added,
+    changes,
+  }: {
+    name: string;
+    created: boolean;
+    added: number;
+    changes: Changes;
+  }) {
+    const details = [added > 0 && `added ${plural(added, "pair")}`, fromTo(changes)].filter(Boolean).join(", ");
+    return `${created ? "Made" : "Changed"} the batch ${name}${details && `: ${details}`}`;
+  },
+  batch_dissolved: ({ name }: { name: string }) => `Dissolved the batch ${name}`,
   released: ({ name, pairs }: { name: string; pairs: number }) =>
     `Released ${name}, with ${plural(pairs, "gold pair")}`,
 
@@ -91,8 +111,10 @@ const SENTENCES = {
     exclusion(excluded, `given under ${name} version ${version}`),
   standing_changed: ({ name, action }: OfMember & { action: keyof typeof STANDING_CHANGED }) =>
     `${STANDING_CHANGED[action]} ${name}`,
-  test_passed: ({ name, right, of }: OfMember & Score) => `${name} passed the test with ${right} of ${of} right`,
-  test_failed: ({ name, right, of }: OfMember & Score) => `${name} failed the test with ${right} of ${of} right`,
+  tasks_changed: ({ name, tasks }: OfMember & { tasks: string[] | null }) =>
+    `Set the tasks of ${name} to ${tasks?.join(", ") ?? "all"}`,
+  test_passed: (event: TestResult) => `${event.name} passed ${testWithScore(event)}`,
+  test_failed: (event: TestResult) => `${event.name} failed ${testWithScore(event)}`,
   paused_for_checks: ({ name, right, of }: OfMember & Score) =>
     `${name} was paused with ${right} of ${of} hidden checks right`,
   paused_for_reports: ({ name, reports, of }: OfMember & { reports: number; of: number }) =>

@@ -9,6 +9,7 @@ export const SET_NAMES: Record<PairSet, string> = {
   to_review: "To review",
   gold: "Gold",
   pending: "Pending",
+  single: "One label",
   easy: "Easy",
   audit: "In the audit",
   easy_decided: "Easy, with a consensus",
@@ -35,6 +36,7 @@ export function reasonFor(stage: Stage, rule: ProjectSettings): string {
   return {
     easy: "The judges agreed, so the filter set it aside",
     pending: rule.adaptive ? "More labels are needed" : `Fewer than ${plural(rule.labels_per_pair, "label")} so far`,
+    single: "Outside its batch's coverage, so its one label is a vote on models and not gold",
     discarded: "A lead took it out",
     split: "No side has more than half of the labels",
     tie: "The majority called it a tie",

@@ -26,6 +26,7 @@ const STAGED_TABLES = [
   "grades",
   "rankings",
   "pairs",
+  "batches",
   "responses",
   "prompts",
   "judges",

@@ -1,4 +1,4 @@
-import { and, asc, eq, gt } from "drizzle-orm";
+import { and, asc, eq, gt, isNotNull } from "drizzle-orm";
 import { groupBy } from "../../../shared/group.ts";
 import { among, type Database, type Reader, type Transaction } from "../../db/database.ts";
 import { PacedWriter } from "../../db/paced.ts";
@@ -7,11 +7,13 @@ import type { PairPatch } from "../../db/schema/pairs.ts";
 import { digest } from "../../platform/hash.ts";
 import type { Job } from "../../platform/jobs.ts";
 import { isWork, labelsOfPairs } from "../answers/labels.ts";
+import { idsOf } from "../content/scan.ts";
 import { lockProject, type Project, readProject } from "../project/lock.ts";
 import { hasNoStage } from "../state/in-stage.ts";
 import { mendReports } from "../state/mend-reports.ts";
 import { pairColumns, pairStateOf, savePairStates } from "../state/pair-state.ts";
 import { isReported } from "../state/reported.ts";
+import { retally } from "../state/tallies.ts";
 import { isPublished, publishedIn } from "./published.ts";
 
 function publishedPromptChanges(reader: Reader, project: Project, limit: number) {
@@ -54,13 +56,23 @@ function publishedChanges(reader: Reader, project: Project, limit: number) {
 }
 
 /** Pairs with the same patch share one statement. Only a pair's patches need an order, so they are merged first. */
-async function applyPatches(tx: Transaction, changes: Row<"pairChanges">[]): Promise<void> {
+async function applyPatches(tx: Transaction, projectId: number, changes: Row<"pairChanges">[]): Promise<void> {
   const { pairs } = tx.tables;
   const merged = new Map<number, PairPatch>();
   for (const { pairId, patch } of changes) if (patch) merged.set(pairId, { ...merged.get(pairId), ...patch });
-  for (const [patch, alike] of groupBy([...merged], ([, each]) => JSON.stringify(each))) {
-    const ids = alike.map(([id]) => id);
-    await tx.update(pairs).set(JSON.parse(patch)).where(among(pairs.id, ids));
+  for (const [text, alike] of groupBy([...merged], ([, each]) => JSON.stringify(each))) {
+    const patch: PairPatch = JSON.parse(text);
+    const patched = among(
+      pairs.id,
+      alike.map(([id]) => id),
+    );
+    if (patch.batchId !== undefined) {
+      const { batchId, stage, labelCount, labelsWanted } = pairs;
+      const before = await tx.select({ batchId, stage, labelCount, labelsWanted }).from(pairs).where(patched);
+      const after = before.map((pair) => ({ ...pair, batchId: patch.batchId ?? null }));
+      await retally(tx, projectId, before, after);
+    }
+    await tx.update(pairs).set(patch).where(patched);
   }
 }
 
@@ -73,8 +85,9 @@ export async function settleProject(db: Database, projectId: number): Promise<vo
   if (await isSettled(db.read, found)) return;
   if (found.hasOldReports) await db.write((tx) => mendReports(tx, projectId));
   await new PacedWriter(db).drain(async (tx, limit) => {
-    const { prompts, promptChanges } = tx.tables;
-    const changes = await publishedPromptChanges(tx, await lockProject(tx, projectId), limit);
+    const { pairs, prompts, promptChanges } = tx.tables;
+    const project = await lockProject(tx, projectId);
+    const changes = await publishedPromptChanges(tx, project, limit);
     for (const { id, promptId, patch } of changes) {
       const { unit = "", key = "" } = patch;
       const sameKey = and(eq(prompts.projectId, projectId), eq(prompts.unit, unit), eq(prompts.key, key));
@@ -84,13 +97,19 @@ export async function settleProject(db: Database, projectId: number): Promise<vo
       await tx.update(prompts).set(patch).where(eq(prompts.id, promptId));
       await tx.delete(promptChanges).where(eq(promptChanges.id, id));
     }
+    const retasked = changes.flatMap(({ promptId, patch }) => (patch.task === undefined ? [] : promptId));
+    if (retasked.length > 0) {
+      const theirs = and(among(pairs.promptId, retasked), isNotNull(pairs.stage));
+      const found = await tx.select({ id: pairs.id }).from(pairs).where(theirs);
+      await settlePairs(tx, project, idsOf(found));
+    }
     return changes.length;
   });
   await new PacedWriter(db).drain(async (tx, limit) => {
     const { pairChanges } = tx.tables;
     const project = await lockProject(tx, projectId);
     const changes = await publishedChanges(tx, project, limit);
-    await applyPatches(tx, changes);
+    await applyPatches(tx, projectId, changes);
     await settlePairs(tx, project, [...new Set(changes.map(({ pairId }) => pairId))]);
     const applied = changes.map(({ id }) => id);
     await tx.delete(pairChanges).where(among(pairChanges.id, applied));
@@ -105,7 +124,7 @@ export async function settleProject(db: Database, projectId: number): Promise<vo
 }
 
 export async function settlePairs(tx: Transaction, project: Project, pairIds: number[]): Promise<void> {
-  const { pairs, assignments, members } = tx.tables;
+  const { pairs, prompts, assignments, members } = tx.tables;
   await tx
     .update(members)
     .set({ laterCursor: 0 })
@@ -119,15 +138,22 @@ export async function settlePairs(tx: Transaction, project: Project, pairIds: nu
     assigned.filter((row) => row.state === "held" && isWork(row)),
     ({ pairId }) => pairId,
   );
-  const rows = await tx.select(pairColumns(tx.tables)).from(pairs).where(among(pairs.id, pairIds));
+  const rows = await tx
+    .select({ ...pairColumns(tx.tables), promptTask: prompts.task })
+    .from(pairs)
+    .innerJoin(prompts, eq(prompts.id, pairs.promptId))
+    .where(among(pairs.id, pairIds));
   const reported = await isReported(tx, project, pairIds);
   for (const pair of project.hasOldReports ? [] : rows.filter((each) => each.reported !== reported(each))) {
     pair.reported = !pair.reported;
     await tx.update(pairs).set({ reported: pair.reported }).where(eq(pairs.id, pair.id));
   }
-  const states = rows.map((pair) =>
-    pairStateOf(project, pair, labels.get(pair.id) ?? [], leases.get(pair.id)?.length ?? 0),
-  );
+  const states = rows.map((stored) => {
+    const task = stored.promptTask;
+    // With another task a pair gives up its ticket, which the cursors of that task's people may have passed.
+    const pair = task === stored.task ? stored : { ...stored, task, queuePosition: null };
+    return pairStateOf(project, pair, labels.get(pair.id) ?? [], leases.get(pair.id)?.length ?? 0);
+  });
   await savePairStates(tx, project.id, rows, states);
 }
 

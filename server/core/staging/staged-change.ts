@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { and, eq, ne } from "drizzle-orm";
 import type { ProjectEvent } from "../../../shared/wording/events.ts";
-import { only, type Transaction } from "../../db/database.ts";
+import { only, type Reader, type Transaction } from "../../db/database.ts";
 import { PacedWriter } from "../../db/paced.ts";
 import type { NewRow, Row } from "../../db/schema/index.ts";
 import type { PairPatch } from "../../db/schema/pairs.ts";
@@ -35,6 +35,11 @@ export class StagedChange {
   ) {
     this.stamp = { projectId: project.id, changeId: id };
     this.pace = new PacedWriter(services.db);
+  }
+
+  /** Sees this change's rows before they are published. */
+  get reader(): Reader {
+    return this.services.db.read;
   }
 
   write<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {

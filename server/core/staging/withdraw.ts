@@ -36,10 +36,10 @@ export async function withdrawChange(
 
     await pace.each(idsOf(page.filter((pair) => pair.changeId === changeId)), async (tx, some) => {
       await lockProject(tx, projectId);
-      const { id, stage, labelCount, labelsWanted } = pairs;
+      const { id, batchId, stage, labelCount, labelsWanted } = pairs;
       // A ranking may have taken some over since the page was read.
       const own = await tx
-        .select({ id, stage, labelCount, labelsWanted })
+        .select({ id, batchId, stage, labelCount, labelsWanted })
         .from(pairs)
         .where(and(among(id, some), eq(pairs.changeId, changeId)));
       const ids = idsOf(own);

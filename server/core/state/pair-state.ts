@@ -1,6 +1,6 @@
 import { getTableColumns } from "drizzle-orm";
 import { stageOf } from "../../../shared/consensus.ts";
-import { firstRound, type Overlap, overlapOf } from "../../../shared/overlap.ts";
+import { firstRound, type Overlap, type OverlapRule, overlapOf } from "../../../shared/overlap.ts";
 import type { Side } from "../../../shared/scales.ts";
 import type { Transaction } from "../../db/database.ts";
 import { changeSaver } from "../../db/save-changes.ts";
@@ -11,6 +11,7 @@ import type { Project } from "../project/lock.ts";
 import { retally } from "./tallies.ts";
 
 const DERIVED = [
+  "task",
   "stage",
   "outcome",
   "winner",
@@ -37,12 +38,18 @@ export const QUEUE_FIELDS = [
   "knownUse",
   "easySide",
   "drawn",
+  "batchId",
+  "priority",
+  "batchLabels",
+  "forEveryone",
+  "single",
+  "onHold",
 ] as const;
 
 /** A pair without its metadata, which can be large. */
 export type Pair = Omit<Row<"pairs">, "metadata">;
 export type QueuePair = Pick<Pair, (typeof QUEUE_FIELDS)[number]>;
-export type PairState = Pick<Pair, (typeof DERIVED)[number]>;
+export type PairState = Pick<Pair, (typeof DERIVED)[number] | "batchId">;
 
 export function pairColumns({ pairs }: Tables): Pick<Tables["pairs"], keyof Pair> {
   const { metadata: _, ...columns } = getTableColumns(pairs);
@@ -50,26 +57,45 @@ export function pairColumns({ pairs }: Tables): Pick<Tables["pairs"], keyof Pair
 }
 
 /**
- * The queue is one index in three bands. Started pairs come first, by ticket. Then pairs that an import left
+ * Within a priority, the queue is one index in three bands. Started pairs come first, by ticket. Then pairs that an import left
  * partly labelled, those needing fewest labels first. Then fresh pairs. The last two are in seeded random order.
  */
 export const TICKET_LIMIT = SHUFFLE_RANGE;
 const FRESH_BAND = 16;
 
+export const lacksTicket = ({ queuePosition }: Pick<Pair, "queuePosition">): boolean =>
+  queuePosition === null || queuePosition >= TICKET_LIMIT;
+
+/** The project's rule with what the pair's batch changes. A calibration round does not stop early. */
+export function ruleFor({ settings }: Project, pair: Pick<Pair, "batchLabels" | "forEveryone">): OverlapRule {
+  if (pair.batchLabels === null && !pair.forEveryone) return settings;
+  const labels_per_pair = pair.batchLabels ?? settings.labels_per_pair;
+  return { ...settings, labels_per_pair, adaptive: settings.adaptive && !pair.forEveryone };
+}
+
+/** What `overlapIn` reads of a pair. */
+export const OVERLAP_FIELDS = ["labelTarget", "batchLabels", "forEveryone", "single"] as const;
+type OverlapFacts = Pick<Pair, (typeof OVERLAP_FIELDS)[number]>;
+
+/** How many labels the pair is asked for before any answer is looked at. A calibration round takes more. */
+export const plannedLabels = (project: Project, pair: OverlapFacts): number =>
+  pair.single ? 1 : firstRound(ruleFor(project, pair));
+
 /** What people's labels alone say of a pair. A lead's request for more labels replaces adaptive overlap. */
-export function overlapIn(
-  { settings, scale }: Project,
-  { labelTarget }: Pick<Pair, "labelTarget">,
-  labels: readonly { rating: number }[],
-): Overlap {
+export function overlapIn(project: Project, pair: OverlapFacts, labels: readonly { rating: number }[]): Overlap {
+  const { labelTarget } = pair;
+  const usual = ruleFor(project, pair);
+  // A pair outside the coverage that has a full round all the same, as from an import, is decided like any other.
+  if (pair.single && labelTarget === null && labels.length < Math.max(2, firstRound(usual)))
+    return { outcome: labels.length === 0 ? "pending" : "single", winner: null, wanted: Number(labels.length === 0) };
   const rule =
     labelTarget === null
-      ? settings
-      : { ...settings, adaptive: false, labels_per_pair: Math.max(labelTarget, firstRound(settings)) };
+      ? usual
+      : { ...usual, adaptive: false, labels_per_pair: Math.max(labelTarget, firstRound(usual)) };
   return overlapOf(
     labels.map(({ rating }) => rating),
     rule,
-    scale,
+    project.scale,
   );
 }
 
@@ -82,11 +108,14 @@ export function isGoldUnaided({
   return stageOf({ importedAsGold, easy: easySide !== null }, outcome) === "gold";
 }
 
+type QueueFacts = Pick<Pair, "importedAsGold" | "missingMedia" | "ranked" | "decision" | "knownUse">;
+
 /** Whether people would label the pair if the filter left it to them. */
-export const canBeQueued = (
-  pair: Pick<Pair, "importedAsGold" | "missingMedia" | "ranked" | "decision" | "knownUse">,
-): boolean =>
+export const canBeQueued = (pair: QueueFacts): boolean =>
   !pair.importedAsGold && !pair.missingMedia && !pair.ranked && pair.decision === null && pair.knownUse === null;
+
+export const isForPeople = (pair: QueueFacts & Pick<Pair, "easySide" | "drawn" | "labelTarget">): boolean =>
+  canBeQueued(pair) && (pair.easySide === null || pair.drawn === true || pair.labelTarget !== null);
 
 /** An easy pair outside the audit reaches people only because a lead chose it, which is no random sample. */
 export const isHandPicked = (pair: Pick<Pair, "easySide" | "drawn" | "labelTarget">): boolean =>
@@ -106,13 +135,16 @@ export function pairStateOf(
   const { outcome, winner, wanted } = overlapIn(project, pair, labels);
   const { decision, importedAsGold } = pair;
   const easy = pair.easySide !== null;
-  const labelsWanted = canBeQueued(pair) && (!easy || pair.drawn === true || pair.labelTarget !== null) ? wanted : 0;
-  const answersSeen = project.settings.adaptive && labels.length >= Math.max(2, firstRound(project.settings));
+  const labelsWanted = isForPeople(pair) ? wanted : 0;
+  // A pair of a calibration round stays in the queue, because someone may join who has not had it.
+  const hasRoom = labelsWanted > leases || (pair.forEveryone && isForPeople(pair));
+  const rule = ruleFor(project, pair);
+  const answersSeen = rule.adaptive && labels.length >= Math.max(2, firstRound(rule));
 
   const position = (): number => {
     if (ticket !== undefined) return ticket;
     if (pair.queuePosition !== null && pair.queuePosition < TICKET_LIMIT) return pair.queuePosition;
-    const band = labels.length + leases > 0 ? Math.min(labelsWanted, FRESH_BAND - 1) : FRESH_BAND;
+    const band = labels.length + leases > 0 ? Math.min(labelsWanted || 1, FRESH_BAND - 1) : FRESH_BAND;
     return band * SHUFFLE_RANGE + shuffleKey(project.seed, "queue", pair.externalId);
   };
   const stage =
@@ -120,6 +152,8 @@ export function pairStateOf(
   // A pair that may be broken has no answer until a lead has looked, whatever gave it one before.
   const hasAnswer = decision !== "discard" && !pair.reported;
   return {
+    task: pair.task,
+    batchId: pair.batchId,
     stage: stage === "gold" && pair.reported ? "pending" : stage,
     outcome,
     winner: hasAnswer ? (decision ?? (importedAsGold ? (pair.chosen as Side) : winner)) : null,
@@ -127,7 +161,7 @@ export function pairStateOf(
     labelledAt: labels.reduce((latest, { createdAt }) => Math.max(latest, createdAt ?? 0), 0) || null,
     firstRoundAt: pair.firstRoundAt ?? (answersSeen ? Date.now() : null),
     labelsWanted,
-    queuePosition: labelsWanted > leases && !pair.reported ? position() : null,
+    queuePosition: hasRoom && !pair.reported && !pair.onHold ? position() : null,
   };
 }
 

@@ -4,6 +4,7 @@ import { idsOf, publishedPairs } from "../content/scan.ts";
 import { lockLiveProject } from "../project/lock.ts";
 import type { Member } from "../project/members.ts";
 import { settlePairs } from "../staging/settle.ts";
+import { issueTicket } from "./cursors.ts";
 import { settleSlates } from "./slate-state.ts";
 
 /** Releases all that someone holds when they are paused, excluded or removed. Their pairs rejoin the started ones. */
@@ -21,9 +22,13 @@ export async function releaseLeases(tx: Transaction, member: Member): Promise<vo
   await settleSlates(tx, project, await release(slateAssignments));
 
   const released = and(among(pairs.id, await release(assignments)), publishedPairs(tx, project));
-  const pairIds = idsOf(await tx.select({ id: pairs.id }).from(pairs).where(released));
-  let { lastTicket } = project;
-  for (const id of pairIds) await tx.update(pairs).set({ queuePosition: ++lastTicket }).where(eq(pairs.id, id));
-  await tx.update(projects).set({ lastTicket }).where(eq(projects.id, project.id));
-  await settlePairs(tx, project, pairIds);
+  const reopened = await tx.select({ id: pairs.id, priority: pairs.priority }).from(pairs).where(released);
+  for (const { id, priority } of reopened)
+    await tx
+      .update(pairs)
+      .set({ queuePosition: issueTicket(project, priority) })
+      .where(eq(pairs.id, id));
+  const { lastTicket, priorities } = project;
+  await tx.update(projects).set({ lastTicket, priorities }).where(eq(projects.id, project.id));
+  await settlePairs(tx, project, idsOf(reopened));
 }

@@ -1,22 +1,23 @@
-// Running counts for each stage, so that a project's summary costs the same at any size.
+// Running counts for each batch and stage, so that a project's summary costs the same at any size.
 import { eq, sql } from "drizzle-orm";
 import type { ProjectTotals } from "../../../shared/api/reports.ts";
-import { STAGES, type Stage } from "../../../shared/consensus.ts";
-import { entryOf } from "../../../shared/group.ts";
+import { STAGES } from "../../../shared/consensus.ts";
+import { entryOf, groupBy } from "../../../shared/group.ts";
 import { param, placeholders, prepared, type Reader, type Transaction } from "../../db/database.ts";
 import type { Row } from "../../db/schema/index.ts";
 
 const COUNTS = ["pairs", "labels", "labelsLeft", "pairsLeft"] as const;
 type Counts = Record<(typeof COUNTS)[number], number>;
-type Counted = Pick<Row<"pairs">, "stage" | "labelCount" | "labelsWanted">;
+type Tally = Omit<Row<"tallies">, "projectId">;
+type Counted = Pick<Row<"pairs">, "batchId" | "stage" | "labelCount" | "labelsWanted">;
 
 const addToTally = prepared((tx: Transaction) => {
   const { tallies } = tx.tables;
   return tx
     .insert(tallies)
-    .values(placeholders(["projectId", "stage", ...COUNTS]))
+    .values(placeholders(["projectId", "batchId", "stage", ...COUNTS]))
     .onConflictDoUpdate({
-      target: [tallies.projectId, tallies.stage],
+      target: [tallies.projectId, tallies.batchId, tallies.stage],
       set: Object.fromEntries(COUNTS.map((name) => [name, sql`${tallies[name]} + ${param(name)}`])),
     })
     .prepare("add_to_tally");
@@ -24,35 +25,55 @@ const addToTally = prepared((tx: Transaction) => {
 
 /** Call it in the transaction that changes the pairs from `before` to `after`. */
 export async function retally(tx: Transaction, projectId: number, before: Counted[], after: Counted[]): Promise<void> {
-  const moves = new Map<Stage, Counts>();
+  const moves = new Map<string, Tally>();
   for (const [pairs, sign] of [
     [before, -1],
     [after, 1],
   ] as const) {
-    for (const { stage, labelCount, labelsWanted } of pairs) {
+    for (const { batchId, stage, labelCount, labelsWanted } of pairs) {
       if (stage === null) continue;
-      const move = entryOf(moves, stage, () => ({ pairs: 0, labels: 0, labelsLeft: 0, pairsLeft: 0 }));
+      const move = entryOf(moves, `${batchId} ${stage}`, () => ({
+        batchId: batchId ?? 0,
+        stage,
+        pairs: 0,
+        labels: 0,
+        labelsLeft: 0,
+        pairsLeft: 0,
+      }));
       move.pairs += sign;
       move.labels += sign * labelCount;
       move.labelsLeft += sign * labelsWanted;
       move.pairsLeft += sign * Math.sign(labelsWanted);
     }
   }
-  for (const [stage, move] of moves)
-    if (COUNTS.some((name) => move[name] !== 0))
-      await tx.sendAhead(addToTally(tx).execute({ projectId, stage, ...move }));
+  for (const move of moves.values())
+    if (COUNTS.some((name) => move[name] !== 0)) await tx.sendAhead(addToTally(tx).execute({ projectId, ...move }));
 }
 
-export async function totalsOf(reader: Reader, projectId: number): Promise<ProjectTotals> {
-  const { tallies } = reader.tables;
-  const rows = await reader.select().from(tallies).where(eq(tallies.projectId, projectId));
-  const total = (name: keyof Counts): number => rows.reduce((sum, row) => sum + row[name], 0);
-  const stages = STAGES.map((stage) => [stage, rows.find((row) => row.stage === stage)?.pairs ?? 0]);
+const talliesOf = (reader: Reader, projectId: number): Promise<Tally[]> =>
+  reader.select().from(reader.tables.tallies).where(eq(reader.tables.tallies.projectId, projectId));
+
+function sumOf(rows: Tally[]): ProjectTotals {
+  const total = (name: keyof Counts, of = rows): number => of.reduce((sum, row) => sum + row[name], 0);
+  const byStage = groupBy(rows, ({ stage }) => stage);
   return {
     pairs: total("pairs"),
     labels: total("labels"),
     labels_left: total("labelsLeft"),
     pairs_left: total("pairsLeft"),
-    stages: Object.fromEntries(stages),
+    stages: Object.fromEntries(
+      STAGES.map((stage) => [stage, total("pairs", byStage.get(stage) ?? [])]),
+    ) as ProjectTotals["stages"],
   };
+}
+
+/** Of the whole project, or of one batch. The pairs without a batch have the `batchId` 0. */
+export async function totalsOf(reader: Reader, projectId: number, batchId?: number): Promise<ProjectTotals> {
+  return sumOf((await talliesOf(reader, projectId)).filter((row) => (batchId ?? row.batchId) === row.batchId));
+}
+
+/** Reads every batch's totals at once, and returns a look-up by `batchId`. */
+export async function totalsByBatch(reader: Reader, projectId: number): Promise<(batchId: number) => ProjectTotals> {
+  const byBatch = groupBy(await talliesOf(reader, projectId), ({ batchId }) => batchId);
+  return (batchId) => sumOf(byBatch.get(batchId) ?? []);
 }

@@ -1,6 +1,6 @@
 import type { MemberStanding } from "../../../shared/api/annotators.ts";
 import type { Role } from "../../../shared/api/endpoint.ts";
-import type { Columns } from "../columns.ts";
+import { type Columns, jsonRecord } from "../columns.ts";
 import type { ProjectTables } from "./projects.ts";
 
 export function accountTables(c: Columns, { projects }: ProjectTables) {
@@ -76,8 +76,15 @@ export function accountTables(c: Columns, { projects }: ProjectTables) {
       standing: c.text().$type<MemberStanding>().notNull().default("new"),
       /** Hidden checks from before a lead last admitted the person no longer count toward a pause. */
       admittedAt: c.integer().notNull().default(0),
+      /** Null for all tasks. */
+      tasks: c.json<string[]>(),
+      /** Whether they passed the test of each task that they have been graded on. */
+      taskResults: jsonRecord<string, boolean>(c),
+      // core/state/cursors.ts explains these four.
       queueCursor: c.integer().notNull().default(0),
+      ticketCursors: jsonRecord<number, number>(c),
       laterCursor: c.integer().notNull().default(0),
+      laterPriority: c.integer().notNull().default(0),
       labelled: c.integer().notNull().default(0),
     },
     (t) => [

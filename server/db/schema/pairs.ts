@@ -6,8 +6,19 @@ import type { Side, Winner } from "../../../shared/scales.ts";
 import { type Columns, foreignKey } from "../columns.ts";
 import type { ProjectTables } from "./projects.ts";
 
+/** What a pair takes from its batch. */
+export type BatchTerms = {
+  batchId: number | null;
+  priority: number;
+  batchLabels: number | null;
+  forEveryone: boolean;
+  single: boolean;
+  onHold: boolean;
+};
+
 /** What a staged change may change on a pair that readers already see. */
-export interface PairPatch {
+export interface PairPatch extends Partial<BatchTerms> {
+  queuePosition?: null;
   promptId?: number;
   responseAId?: number;
   responseBId?: number;
@@ -112,6 +123,29 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
     ],
   );
 
+  // In SQL and in archives, `batches` and `batch_id` are the first version's names for staged changes.
+  const batches = c.table(
+    "work_batches",
+    {
+      ...staged(),
+      name: c.text().notNull(),
+      nameKey: c.text().notNull(),
+      priority: c.integer().notNull().default(0),
+      /** Null follows the project's setting. */
+      labelsPerPair: c.integer(),
+      /** The share of its pairs that get several labels. */
+      coverage: c.real().notNull().default(1),
+      everyone: c.boolean().notNull().default(false),
+      held: c.boolean().notNull().default(false),
+      /** In a pilot, how many of its pairs are open. */
+      openLimit: c.integer(),
+      /** As YYYY-MM-DD. */
+      due: c.text(),
+      createdAt: c.integer().notNull(),
+    },
+    (t) => [c.uniqueIndex("work_batches_name").on(t.projectId, t.nameKey)],
+  );
+
   const pairs = c.table(
     "pairs",
     {
@@ -163,6 +197,18 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
       drawProbability: c.real(),
       selectionProbability: c.real().notNull().default(1),
 
+      // The pair's terms, which core/staging/batch-terms.ts copies from its batch.
+      batchId: c.integer("work_batch_id"),
+      priority: c.integer().notNull().default(0),
+      batchLabels: c.integer(),
+      forEveryone: c.boolean().notNull().default(false),
+      /** It is outside the batch's coverage, and gets one label. */
+      single: c.boolean().notNull().default(false),
+      /** Its batch is held, or it is outside the batch's pilot. */
+      onHold: c.boolean().notNull().default(false),
+
+      /** Its prompt's task, copied here so that the queue can have an index by task. */
+      task: c.text(),
       // Derived by `pairStateOf`. A pair without a stage is not published yet.
       stage: c.text().$type<Stage>(),
       outcome: c.text().$type<Outcome>().notNull().default("pending"),
@@ -184,7 +230,12 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
       c.index("pairs_stage").on(t.projectId, t.stage, t.id).where(sql`stage is distinct from 'pending'`),
       c.index("pairs_prompt").on(t.promptId),
       c.index("pairs_known").on(t.projectId, t.knownUse).where(sql`known_use is not null`),
-      c.index("pairs_queue").on(t.projectId, t.queuePosition).where(sql`queue_position is not null`),
+      c.index("pairs_batch").on(t.batchId, t.id).where(sql`work_batch_id is not null`),
+      c.index("pairs_queue").on(t.projectId, t.priority, t.queuePosition).where(sql`queue_position is not null`),
+      c
+        .index("pairs_task_queue")
+        .on(t.projectId, t.task, t.priority, t.queuePosition)
+        .where(sql`queue_position is not null and task is not null`),
     ],
   );
 
@@ -195,18 +246,20 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
     (t) => [c.index("pair_changes_batch").on(t.projectId, t.changeId, t.id)],
   );
 
-  /** Sums over a project's pairs in one stage. */
+  /** Sums over a project's pairs in one batch and stage. */
   const tallies = c.table(
     "tallies",
     {
       projectId: foreignKey(c, earlier.projects, "cascade"),
+      /** 0 for the pairs without a batch. */
+      batchId: c.integer("work_batch_id").notNull().default(0),
       stage: c.text().$type<Stage>().notNull(),
       pairs: c.integer().notNull(),
       labels: c.integer().notNull(),
       labelsLeft: c.integer().notNull(),
       pairsLeft: c.integer().notNull(),
     },
-    (t) => [c.uniqueIndex("tallies_stage").on(t.projectId, t.stage)],
+    (t) => [c.uniqueIndex("tallies_stage").on(t.projectId, t.batchId, t.stage)],
   );
 
   /** Each task and category that a prompt has, or "" for none. */
@@ -245,6 +298,7 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
     media,
     prompts,
     responses,
+    batches,
     pairs,
     pairChanges,
     tallies,

@@ -1,7 +1,7 @@
 import type { ProjectSettings } from "../../../shared/api/projects.ts";
 import type { Rubric } from "../../../shared/rubric.ts";
 import type { ScaleName } from "../../../shared/scales.ts";
-import { type Columns, foreignKey } from "../columns.ts";
+import { type Columns, foreignKey, jsonRecord } from "../columns.ts";
 
 export function projectTables(c: Columns) {
   const projects = c.table("projects", {
@@ -20,6 +20,8 @@ export function projectTables(c: Columns) {
     hasOldReports: c.boolean().notNull().default(false),
     seed: c.text().notNull(),
     publishedChangeId: c.integer("published_batch_id").notNull().default(0),
+    /** Each priority other than 0 that a batch has, with the latest ticket of its pairs. */
+    priorities: jsonRecord<number, number>(c),
     lastTicket: c.integer().notNull().default(0),
     /** Grows with every write that a reader could see. A report is current for as long as it has not grown. */
     writeCount: c.integer().notNull().default(0),

@@ -9,9 +9,14 @@ export const MEDIA_FOLDER = "media/";
 export const MAX_LINE_BYTES = 128 * 1024 ** 2;
 export const MAX_CHANGES = 100_000;
 
-const FIRST_NAMES: Record<string, string> = { stagedChanges: "batches", changeId: "batchId" };
-/** The name of a table or column in an archive, which is the name that the code had in the first version. */
-export const archivedName = (name: string): string => FIRST_NAMES[name] ?? name;
+const RENAMED: Record<string, string> = {
+  stagedChanges: "batches",
+  changeId: "batchId",
+  batches: "workBatches",
+  batchId: "workBatchId",
+};
+/** The name of a table or column in an archive. The first version called staged changes batches. */
+export const archivedName = (name: string): string => RENAMED[name] ?? name;
 
 export const tableFile = (table: string): string => `tables/${archivedName(table)}.jsonl`;
 

@@ -82,7 +82,8 @@ export class RowChecker {
         if (row.id <= lastId) throw new RowError("id", "It is not above the one before.");
         lastId = row.id;
       }
-      for (const column of renamed) row[column] = row[archivedName(column)];
+      // One column's name in the archive is another's in the code, so all are read before any is set.
+      Object.assign(row, Object.fromEntries(renamed.map((column) => [column, row[archivedName(column)]])));
       for (const { column, rule } of local) row[column] = rule(row);
       this.rowChecks[name]?.(row as ArchivedRow<Name>);
       return row as ArchivedRow<Name>;

@@ -2,13 +2,14 @@ import { and, eq } from "drizzle-orm";
 import type { Unarchived } from "../../../shared/api/archive.ts";
 import type { CallConfig } from "../../../shared/api/runs.ts";
 import { formatCount, plural } from "../../../shared/wording/numbers.ts";
+import { lookUp } from "../../core/content/scan.ts";
 import { joinProject } from "../../core/project/members.ts";
 import { DEFAULT_TASK } from "../../core/project/rubrics.ts";
 import { inStagedChange, type StagedChange } from "../../core/staging/staged-change.ts";
 import { settleAllSlates } from "../../core/state/slate-state.ts";
 import { retally } from "../../core/state/tallies.ts";
 import { isRefusedRow } from "../../db/constraints.ts";
-import { only, type Reader, type Transaction } from "../../db/database.ts";
+import { among, only, type Reader, type Transaction } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 import { MB } from "../../formats/limits.ts";
 import { quoted } from "../../formats/row-error.ts";
@@ -154,7 +155,7 @@ class Unarchiving {
     const rows = chunk.map((row) => Object.assign(row, { projectId }));
     const ids = await staged.write(async (tx) => {
       const table = tx.tables[name];
-      if (name === "pairs") await retally(tx, projectId, [], chunk as ArchivedRow<"pairs">[]);
+      if (name === "pairs") await deriveForPairs(tx, projectId, chunk as ArchivedRow<"pairs">[]);
       if ("id" in table) return tx.insertAll(table, rows as never[]);
       await tx.insert(table).values(rows as never[]);
       return [];
@@ -169,6 +170,18 @@ class Unarchiving {
       if (!kept.includes(each)) this.leftOut.push({ name: each.name, base_url: each.base_url });
     return kept;
   }
+}
+
+/** An archive holds neither the running totals nor a pair's copy of its prompt's task. */
+async function deriveForPairs(tx: Transaction, projectId: number, pairs: ArchivedRow<"pairs">[]): Promise<void> {
+  const { prompts } = tx.tables;
+  const ofPairs = among(
+    prompts.id,
+    pairs.map(({ promptId }) => promptId),
+  );
+  const promptOf = lookUp(await tx.select({ id: prompts.id, task: prompts.task }).from(prompts).where(ofPairs));
+  for (const pair of pairs) pair.task = promptOf(pair.promptId).task;
+  await retally(tx, projectId, [], pairs);
 }
 
 async function requireComplete(reader: Reader, projectId: number): Promise<void> {

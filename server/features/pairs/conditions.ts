@@ -1,4 +1,19 @@
-import { and, type Column, eq, gt, gte, inArray, isNotNull, isNull, lt, ne, or, type SQL, sql } from "drizzle-orm";
+import {
+  and,
+  type Column,
+  eq,
+  gt,
+  gte,
+  inArray,
+  isNotNull,
+  isNull,
+  lt,
+  ne,
+  notInArray,
+  or,
+  type SQL,
+  sql,
+} from "drizzle-orm";
 import type { PairFilter, PairSet } from "../../../shared/api/pairs.ts";
 import { DROP_REASONS, type Stage } from "../../../shared/consensus.ts";
 import { nameKey } from "../../../shared/text.ts";
@@ -18,7 +33,11 @@ function inSet(reader: Reader, set: PairSet): SQL | undefined {
   const others: Partial<Record<PairSet, SQL | undefined>> = {
     dropped,
     to_review: or(dropped, eq(pairs.reported, true)),
-    finished: and(isNull(pairs.easySide), eq(pairs.importedAsGold, false), ne(pairs.outcome, "pending")),
+    finished: and(
+      isNull(pairs.easySide),
+      eq(pairs.importedAsGold, false),
+      notInArray(pairs.outcome, ["pending", "single"]),
+    ),
     gold_by_rule: or(eq(pairs.importedAsGold, true), and(isNull(pairs.easySide), eq(pairs.outcome, "consensus"))),
     hard: inFilterClass(reader, "hard"),
     not_judged: inFilterClass(reader, "not_judged"),

@@ -1,7 +1,6 @@
 import { and, asc, eq, isNotNull } from "drizzle-orm";
 import type { PairDetail } from "../../../shared/api/pairs.ts";
 import type { StoredContent } from "../../../shared/content.ts";
-import { firstRound } from "../../../shared/overlap.ts";
 import { isExcluded } from "../../core/answers/counting.ts";
 import { gradedChanges } from "../../core/answers/grades.ts";
 import { byCurrentJudges } from "../../core/answers/judges.ts";
@@ -12,6 +11,7 @@ import { showContent } from "../../core/content/shown.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { memberNames } from "../../core/project/members.ts";
 import { rubricVersions } from "../../core/project/rubrics.ts";
+import { plannedLabels } from "../../core/state/pair-state.ts";
 import { lastStep, versionOfPair } from "../../core/state/steps.ts";
 import type { Reader } from "../../db/database.ts";
 import { factsOf } from "./pair-list.ts";
@@ -47,7 +47,7 @@ export async function describePair(reader: Reader, project: Project, number: num
     source: content.prompt.source,
     chosen: pair.chosen,
     from_grades: pair.importedAsGold && (await gradedChanges(reader, project)).includes(pair.changeId),
-    label_target: Math.max(pair.labelCount + pair.labelsWanted, pair.labelTarget ?? firstRound(project.settings)),
+    label_target: Math.max(pair.labelCount + pair.labelsWanted, pair.labelTarget ?? plannedLabels(project, pair)),
     asked_for_more: pair.labelTarget !== null,
     last_action: lastStep(pair)?.action ?? null,
     version: await versionOfPair(reader, pair),

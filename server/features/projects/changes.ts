@@ -8,6 +8,7 @@ import { scanPairs } from "../../core/content/scan.ts";
 import { type Actor, record } from "../../core/project/events.ts";
 import { lockProject, type Project, readProject } from "../../core/project/lock.ts";
 import { inStagedChange } from "../../core/staging/staged-change.ts";
+import { resetCursors } from "../../core/state/cursors.ts";
 import { asksForRankings, settleAllSlates } from "../../core/state/slate-state.ts";
 import type { Reader, Transaction } from "../../db/database.ts";
 import type { NewRow } from "../../db/schema/index.ts";
@@ -87,6 +88,8 @@ export const changeJob: Job<{ actor: Actor; changes: ProjectChanges; was?: Proje
     const finish: Finish = async (tx, locked) => {
       requireAsSeen(locked, was, changes);
       if (scale && scale !== locked.scale) await requireScaleFree(tx, locked);
+      // Without a qualification, people are given the tasks that they failed, whose pairs their cursors have passed.
+      if (changed.includes("qualify")) await resetCursors(tx, projectId);
       return { title, scale, paused, settings: { ...locked.settings, ...settings } };
     };
 

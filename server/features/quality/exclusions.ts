@@ -7,6 +7,7 @@ import type { Member } from "../../core/project/members.ts";
 import { memberNamed } from "../../core/project/members.ts";
 import { rubricVersions } from "../../core/project/rubrics.ts";
 import { isPublished } from "../../core/staging/published.ts";
+import { resetCursors } from "../../core/state/cursors.ts";
 import { releaseLeases } from "../../core/state/release-leases.ts";
 import type { Reader } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
@@ -62,11 +63,10 @@ export const exclusionJob: Job<{ actor: Actor; exclusion: Exclusion }, void> = {
     const { event, changes } = await withExclusion(read, await readProject(read, actor.projectId), exclusion);
     if (!changes) return;
     await changeAndResettle(services, actor, event, async (tx, project) => {
-      const { members } = tx.tables;
       if (exclusion.excluded && exclusion.annotator !== undefined)
         await releaseLeases(tx, await requireAnnotator(tx, project, exclusion.annotator));
       // The change can reopen pairs that people's queue cursors have already passed, so the cursors start again.
-      await tx.update(members).set({ queueCursor: 0 }).where(eq(members.projectId, project.id));
+      await resetCursors(tx, project.id);
       return { exclusions: (await withExclusion(tx, project, exclusion)).exclusions };
     });
   },

@@ -1,12 +1,24 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { type MemberStanding, STANDING_ACTIONS } from "../../../shared/api/annotators.ts";
+import { mapValues } from "../../../shared/group.ts";
+import { isPaused } from "../../../shared/paused.ts";
 import { QUALIFICATION } from "../../core/answers/labels.ts";
 import { type Actor, record } from "../../core/project/events.ts";
 import { lockProjectAndMember } from "../../core/project/lock.ts";
+import type { Member } from "../../core/project/members.ts";
+import { standingAfterTests } from "../../core/project/tasks.ts";
+import { FROM_THE_START } from "../../core/state/cursors.ts";
 import { releaseLeases } from "../../core/state/release-leases.ts";
 import type { Database } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 import { isUnplanned } from "../queue/pair/assignments.ts";
+
+/** Admitting someone overrules the tests that they failed. If it only ends a pause, they go on with the tasks that they passed. */
+function resultsAfter(action: keyof typeof STANDING_ACTIONS, member: Member): Member["taskResults"] {
+  if (action === "retest") return {};
+  const endsPause = isPaused(member.standing) && standingAfterTests(member) === "qualified";
+  return action === "pause" || endsPause ? member.taskResults : mapValues(member.taskResults, () => true);
+}
 
 export function changeStanding(
   db: Database,
@@ -27,7 +39,11 @@ export function changeStanding(
     const standing = STANDING_ACTIONS[action];
     if (was && was !== member.standing)
       throw new Refusal("conflict", `${member.name}'s standing has changed since you looked. Nothing was done.`);
-    await tx.update(members).set({ standing, admittedAt: Date.now() }).where(eq(members.id, memberId));
+    const taskResults = resultsAfter(action, member);
+    await tx
+      .update(members)
+      .set({ standing, taskResults, admittedAt: Date.now(), ...FROM_THE_START })
+      .where(eq(members.id, memberId));
     if (action !== "admit") await releaseLeases(tx, member);
     if (action === "retest") {
       const ofQualification = and(

@@ -5,7 +5,7 @@ import { requirePair } from "../../core/content/scan.ts";
 import { type Actor, record } from "../../core/project/events.ts";
 import { lockProject, type Project } from "../../core/project/lock.ts";
 import { settlePairs, settleProject } from "../../core/staging/settle.ts";
-import type { Pair } from "../../core/state/pair-state.ts";
+import { type Pair, ruleFor } from "../../core/state/pair-state.ts";
 import { lastStep, takeStep, UNDECIDED, undoStep, versionOfPair } from "../../core/state/steps.ts";
 import type { Database, Reader, Transaction } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
@@ -79,7 +79,7 @@ export function adjudicate(
         "This pair is never queued: it was imported as gold, lacks its media, or has a known answer.",
       );
     }
-    const labelTarget = Math.max(pair.labelCount + labels, project.settings.labels_per_pair);
+    const labelTarget = Math.max(pair.labelCount + labels, ruleFor(project, pair).labels_per_pair);
     await takeStep(tx, pair, action, { ...UNDECIDED, labelTarget });
     return { type: "labels_requested", ...about, labels };
   });

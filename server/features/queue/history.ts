@@ -20,11 +20,12 @@ export const historyJob: Job<MemberRef, History> = {
     db.snapshot(async (reader) => {
       const { pairs } = reader.tables;
       const project = await readProject(reader, projectId);
+      const member = only(await memberById(reader).execute({ id: memberId }));
       const answers: PastAnswer[] = [];
       let left = 0;
       for (const work of ALL_WORK) {
         answers.push(...(await work.latestAnswers(reader, memberId, LISTED)));
-        left += await countOpen(reader, work.conditions(reader, project, memberId));
+        left += await countOpen(reader, work.conditions(reader, project, member));
         left += (await work.leases.heldBy(reader, memberId)).length;
       }
       const labels = answers.sort((first, second) => second.at - first.at).slice(0, LISTED);
@@ -33,7 +34,7 @@ export const historyJob: Job<MemberRef, History> = {
       const hasChecks = (await reader.select({ id: pairs.id }).from(pairs).where(checks).limit(1)).length > 0;
 
       return {
-        labelled: only(await memberById(reader).execute({ id: memberId })).labelled,
+        labelled: member.labelled,
         left: hasChecks ? Math.ceil(left / ROUGH_STEP) * ROUGH_STEP : left,
         left_is_rough: hasChecks,
         median_seconds: times.length > 0 ? median(times) : null,

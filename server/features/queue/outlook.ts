@@ -2,6 +2,7 @@
 import { and, count, eq, ne, type SQL } from "drizzle-orm";
 import type { QueueReply } from "../../../shared/api/labelling.ts";
 import type { Project } from "../../core/project/lock.ts";
+import type { Member } from "../../core/project/members.ts";
 import { publishedIn } from "../../core/staging/published.ts";
 import { only, type Reader } from "../../db/database.ts";
 import { isHeld } from "./lease-queries.ts";
@@ -21,14 +22,14 @@ export async function countOpen(reader: Reader, { items, isQueued, isNew }: Cond
 export async function whyEmpty(
   reader: Reader,
   project: Project,
-  memberId: number,
+  member: Member,
   takesSlates: boolean,
 ): Promise<Partial<QueueReply>> {
-  const kinds = [pairWork.conditions(reader, project, memberId)];
+  const kinds = [pairWork.conditions(reader, project, member)];
   const allSlates = reader.tables.slates;
   const hasSlates = takesSlates && (await exists(reader, allSlates, publishedIn(allSlates, project)));
   if (hasSlates) {
-    const slates = slateWork.conditions(reader, project, memberId);
+    const slates = slateWork.conditions(reader, project, member);
     // The search for a slate can give up early. The state then stays "labelling", so that the client asks again.
     if (await exists(reader, slates.items, and(slates.isQueued, slates.isNew))) return {};
     kinds.push(slates);
@@ -44,10 +45,15 @@ export async function whyEmpty(
           .innerJoin(items, join)
           .where(and(...where)),
       ).count;
-    const heldByOthers = and(eq(leases.projectId, project.id), isHeld(leases), ne(leases.memberId, memberId), isWanted);
+    const heldByOthers = and(
+      eq(leases.projectId, project.id),
+      isHeld(leases),
+      ne(leases.memberId, member.id),
+      isWanted,
+    );
     couldBeMine ||= (await countLeases(heldByOthers, isNew)) > 0;
     othersHaveWork ||= (await exists(reader, items, isQueued)) || (await countLeases(heldByOthers)) > 0;
-    skipped += await countLeases(eq(leases.memberId, memberId), eq(leases.state, "skipped"), wouldReturn ?? isWanted);
+    skipped += await countLeases(eq(leases.memberId, member.id), eq(leases.state, "skipped"), wouldReturn);
   }
   return {
     state: couldBeMine ? "held_by_others" : "finished",

@@ -20,6 +20,8 @@ export async function actAndAdvance(
   const { session, pairs, slates } = await QueueSession.run(db, who, async (session) => {
     session.isIdle = !act;
     await act?.(session);
+    // Answers that were on their way when someone became a reviewer are stored, but a reviewer is given no work here.
+    if (session.member.role === "reviewer") return { session, pairs: [], slates: [] };
     const pairs = await hold(session, pairWork, 1 + ahead);
     return { session, pairs, slates: takesSlates ? await hold(session, slateWork, 1 + ahead, pairs.length) : [] };
   });
@@ -37,7 +39,7 @@ export async function actAndAdvance(
   };
   if (assignment || slates.length > 0) return reply;
   if (pausedFor) return { ...reply, state: "paused", paused_for: pausedFor };
-  return { ...reply, ...(await whyEmpty(db.read, project, member.id, takesSlates)) };
+  return { ...reply, ...(await whyEmpty(db.read, project, member, takesSlates)) };
 }
 
 export function revisitSkipped(db: Database, who: MemberRef): Promise<void> {

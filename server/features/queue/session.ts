@@ -14,12 +14,20 @@ export interface MemberRef {
   memberId: number;
 }
 
-const saveMember = changeSaver("members", ["queueCursor", "laterCursor", "labelled", "standing"]);
+const saveMember = changeSaver("members", [
+  "queueCursor",
+  "ticketCursors",
+  "laterCursor",
+  "laterPriority",
+  "labelled",
+  "standing",
+  "taskResults",
+]);
 const saveProject = prepared((tx: Transaction) => {
   const { projects } = tx.tables;
   return tx
     .update(projects)
-    .set({ lastTicket: param("lastTicket"), writeCount: oneMoreWrite(tx) })
+    .set({ lastTicket: param("lastTicket"), priorities: param("priorities"), writeCount: oneMoreWrite(tx) })
     .where(eq(projects.id, param("id")))
     .prepare("save_project");
 });
@@ -43,7 +51,9 @@ export class QueueSession {
       const { project, member } = await lockProjectAndMember(tx, who.projectId, who.memberId);
       const session = new QueueSession(tx, { ...project }, { ...member });
       const result = await act(session);
-      if (!session.isIdle) await tx.sendAhead(saveProject(tx).execute(session.project));
+      const { id, lastTicket, priorities } = session.project;
+      if (!session.isIdle)
+        await tx.sendAhead(saveProject(tx).execute({ id, lastTicket, priorities: JSON.stringify(priorities) }));
       await saveMember(tx, member, session.member);
       return result;
     });
@@ -64,6 +74,10 @@ export class QueueSession {
 
   async setStanding(standing: MemberStanding, event: ProjectEvent): Promise<void> {
     this.member.standing = standing;
-    await record(this.tx, { projectId: this.project.id, name: GOLDPAIR }, event);
+    await this.log(event);
+  }
+
+  log(event: ProjectEvent): Promise<void> {
+    return record(this.tx, { projectId: this.project.id, name: GOLDPAIR }, event);
   }
 }

@@ -4,6 +4,7 @@ import type { SQL } from "drizzle-orm";
 import type { History } from "../../../shared/api/labelling.ts";
 import type { StoredContent } from "../../../shared/content.ts";
 import type { Project } from "../../core/project/lock.ts";
+import type { Member } from "../../core/project/members.ts";
 import type { Reader, Transaction } from "../../db/database.ts";
 import type { Row, Tables } from "../../db/schema/index.ts";
 import type { LeaseQueries } from "./lease-queries.ts";
@@ -52,9 +53,9 @@ export interface Conditions {
   /** It needs more answers than there are leases on it. */
   isQueued: SQL | undefined;
   /** The person may be given it. */
-  isNew: SQL;
-  /** A skipped item would come back if they asked. By default this is `isWanted`. */
-  wouldReturn?: SQL;
+  isNew: SQL | undefined;
+  /** A skipped item would come back if they asked. */
+  wouldReturn: SQL | undefined;
 }
 
 export type PastAnswer = History["labels"][number] & { seconds: number | null };
@@ -64,7 +65,7 @@ export interface Work<L extends Lease = Lease, I extends Item = Item> {
   readItem(reader: Reader, lease: L): Promise<I>;
   /** Decides who is given what, in agreement with `conditions`. `holding` counts the leases of this kind that they already have. */
   next(session: QueueSession, holding: number): Promise<Offer<L> | undefined>;
-  conditions(reader: Reader, project: Project, memberId: number): Conditions;
+  conditions(reader: Reader, project: Project, member: Member): Conditions;
   /** Whether the item still needs the answer that this lease is for. */
   isNeeded(session: QueueSession, lease: L, item: I): boolean;
   /** Whether one person's answer on either lease would replace their answer on the other. */

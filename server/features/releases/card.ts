@@ -65,6 +65,7 @@ export function datasetCard(title: string, name: string, hash: string, manifest:
       ["imported", funnel.pairs],
       ["easy", funnel.easy],
       ["pending", funnel.pending],
+      ...(funnel.single ? [["one label only", funnel.single]] : []),
       ...Object.entries(funnel.dropped).map(([reason, count]) => [`dropped: ${reason}`, count]),
       ["discarded by a lead", funnel.discarded],
       ["gold", funnel.gold],

@@ -56,12 +56,14 @@ function Funnel({
       .filter(Boolean)
       .join(""),
   };
-  const stages = STAGES.filter((stage) => stage !== "discarded" || counts.discarded > 0).map((stage) => ({
-    set: stage,
-    name: SET_NAMES[stage],
-    count: counts[stage],
-    meaning: reasonFor(stage, project) + (extra?.[stage] || ""),
-  }));
+  const stages = STAGES.filter((stage) => (stage !== "discarded" && stage !== "single") || counts[stage] > 0).map(
+    (stage) => ({
+      set: stage,
+      name: SET_NAMES[stage],
+      count: counts[stage],
+      meaning: reasonFor(stage, project) + (extra?.[stage] || ""),
+    }),
+  );
   const imported = {
     set: undefined,
     name: "Imported",

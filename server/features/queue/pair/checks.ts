@@ -7,6 +7,7 @@ import { winnerOf } from "../../../../shared/scales.ts";
 import { atMost } from "../../../../shared/stats/binomial.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import type { Member } from "../../../core/project/members.ts";
+import { inTasks, mayDo, type TaskFilter, tasksFor } from "../../../core/project/task-filter.ts";
 import type { Pair } from "../../../core/state/pair-state.ts";
 import { param, prepared, type Reader } from "../../../db/database.ts";
 import type { Purpose } from "../../../db/schema/labels.ts";
@@ -44,30 +45,36 @@ export const isKept = ({ tables: { pairs } }: Reader): SQL | undefined =>
 export const isInUse = (reader: Reader): SQL | undefined =>
   and(eq(reader.tables.pairs.reported, false), isKept(reader));
 
-export function knownPairs(reader: Reader, projectId: number | SQL, use: "practice" | "test" | "check", open: SQL) {
-  const { pairs, prompts } = reader.tables;
+const TASKS_GIVEN: TaskFilter<SQL> = { only: param("only"), barred: param("barred") };
+
+export function knownPairs(
+  reader: Reader,
+  projectId: number | SQL,
+  use: "practice" | "test" | "check",
+  tasks: TaskFilter<string | SQL>,
+  open: SQL,
+) {
+  const { pairs } = reader.tables;
+  const isKnown = and(eq(pairs.projectId, projectId), isNotNull(pairs.knownUse), eq(pairs.knownUse, use));
   return reader
-    .select({ pairId: pairs.id, task: prompts.task })
+    .select({ pairId: pairs.id, task: pairs.task })
     .from(pairs)
-    .innerJoin(prompts, eq(prompts.id, pairs.promptId))
-    .where(
-      and(eq(pairs.projectId, projectId), isNotNull(pairs.knownUse), eq(pairs.knownUse, use), isInUse(reader), open),
-    )
+    .where(and(isKnown, isInUse(reader), inTasks(pairs.task, tasks), open))
     .orderBy(asc(pairs.id))
     .limit(100);
 }
 
 const owedTo = prepared((reader: Reader) => {
-  const { assignments, pairs, prompts } = reader.tables;
+  const { assignments, pairs } = reader.tables;
   const stillApplies = and(
     isInUse(reader),
+    inTasks(pairs.task, TASKS_GIVEN),
     or(eq(assignments.purpose, "repeat"), eq(assignments.purpose, pairs.knownUse)),
   );
   return reader
-    .select({ pairId: pairs.id, task: prompts.task, purpose: assignments.purpose, shown: assignments.shown })
+    .select({ pairId: pairs.id, task: pairs.task, purpose: assignments.purpose, shown: assignments.shown })
     .from(assignments)
     .innerJoin(pairs, eq(pairs.id, assignments.pairId))
-    .innerJoin(prompts, eq(prompts.id, pairs.promptId))
     .where(and(eq(assignments.memberId, param("member")), sql`${assignments.state} = 'owed'`, stillApplies))
     .orderBy(asc(assignments.labelledAt))
     .limit(1)
@@ -77,11 +84,12 @@ const owedTo = prepared((reader: Reader) => {
 /** A skipped check or repeat that is due again, mixed in among the other skipped pairs. */
 export async function owedCheck(
   reader: Reader,
+  project: Project,
   member: Member,
   hasOtherWork: boolean,
 ): Promise<PairChoice | undefined> {
   if (hasOtherWork && !happens(OWED_SHARE)) return undefined;
-  return (await owedTo(reader).execute({ member: member.id }))[0];
+  return (await owedTo(reader).execute({ member: member.id, ...tasksFor(project, member) }))[0];
 }
 
 const unseenChecks = prepared((reader: Reader) => {
@@ -90,7 +98,7 @@ const unseenChecks = prepared((reader: Reader) => {
   const unseen = sql`(select count(*) from ${assignments} where ${assignments.pairId} = ${pairs.id}
       and ${assignments.memberId} = ${member} and ${assignments.state} <> 'released') = 0
     and (select count(*) from ${labels} where ${labels.pairId} = ${pairs.id} and ${labels.labeller} = ${member}) = 0`;
-  return knownPairs(reader, param("project"), "check", unseen).prepare("unseen_checks");
+  return knownPairs(reader, param("project"), "check", TASKS_GIVEN, unseen).prepare("unseen_checks");
 });
 
 /** Now and then, a hidden check or a repeat to give in place of the next pair. */
@@ -101,15 +109,16 @@ export async function occasionalCheck(
 ): Promise<PairChoice | undefined> {
   const { check_share, repeat_share } = project.settings;
   const check =
-    happens(check_share) && anyOf(await unseenChecks(reader).execute({ project: project.id, member: member.id }));
+    happens(check_share) &&
+    anyOf(await unseenChecks(reader).execute({ project: project.id, member: member.id, ...tasksFor(project, member) }));
   if (check) return { ...check, purpose: "check", shown: randomOrder() };
   if (!happens(repeat_share)) return undefined;
 
-  const { assignments, pairs, prompts } = reader.tables;
+  const { assignments, pairs } = reader.tables;
   const recent = await reader
     .select({
       pairId: pairs.id,
-      task: prompts.task,
+      task: pairs.task,
       purpose: assignments.purpose,
       shown: assignments.shown,
       reported: pairs.reported,
@@ -117,7 +126,6 @@ export async function occasionalCheck(
     })
     .from(assignments)
     .innerJoin(pairs, eq(pairs.id, assignments.pairId))
-    .innerJoin(prompts, eq(prompts.id, pairs.promptId))
     .where(and(eq(assignments.memberId, member.id), eq(assignments.state, "done")))
     .orderBy(desc(assignments.labelledAt), desc(assignments.id))
     .limit(10 * REPEAT_GAP);
@@ -136,6 +144,7 @@ export async function occasionalCheck(
     );
   const candidates = recent
     .slice(REPEAT_GAP)
+    .filter((each) => mayDo(project, member, each.task))
     .filter(
       (each) => each.purpose === "planned" && !isSetAside(each) && !repeated.some((row) => row.pairId === each.pairId),
     );
@@ -150,16 +159,25 @@ export async function occasionalCheck(
   );
 }
 
-/** How someone did on the pairs that still have that use. In the test, a skipped pair is a wrong answer. */
-export async function scoreOn(
-  reader: Reader,
-  member: Member,
-  use: "test" | "check",
-  since = 0,
-): Promise<{ right: number; of: number }> {
+export type Score = { right: number; of: number };
+type Mark = { task: string | null; isRight: boolean };
+
+export const scoreOf = (marks: Mark[]): Score => ({
+  right: marks.filter(({ isRight }) => isRight).length,
+  of: marks.length,
+});
+
+/** How someone did on each pair that still has that use. In the test, a skipped pair is a wrong answer. */
+export async function marksOn(reader: Reader, member: Member, use: "test" | "check", since = 0): Promise<Mark[]> {
   const { assignments, pairs, labels } = reader.tables;
   const rows = await reader
-    .select({ id: pairs.id, state: assignments.state, known: pairs.knownWinner, rating: labels.rating })
+    .select({
+      id: pairs.id,
+      task: pairs.task,
+      state: assignments.state,
+      known: pairs.knownWinner,
+      rating: labels.rating,
+    })
     .from(assignments)
     .innerJoin(pairs, and(eq(pairs.id, assignments.pairId), eq(pairs.knownUse, use), isInUse(reader)))
     .leftJoin(labels, and(eq(labels.pairId, pairs.id), eq(labels.assignmentId, assignments.id)))
@@ -174,21 +192,21 @@ export async function scoreOn(
     )
     .orderBy(asc(labels.id));
   const latest = [...new Map(rows.map((row) => [row.id, row])).values()];
-  const right = latest.filter(
-    ({ state, known, rating }) => state === "done" && rating !== null && winnerOf(rating) === known,
-  );
-  return { right: right.length, of: latest.length };
+  return latest.map(({ task, state, known, rating }) => ({
+    task,
+    isRight: state === "done" && rating !== null && winnerOf(rating) === known,
+  }));
 }
 
 /** True only if so few right answers would be very unlikely for someone at the pass mark. One slip pauses nobody. */
-export function failsChecks({ right, of }: { right: number; of: number }, passMark: number): boolean {
+export function failsChecks({ right, of }: Score, passMark: number): boolean {
   return of - right >= FEWEST_WRONG_TO_PAUSE && atMost(right, of, passMark) < PAUSE_LEVEL;
 }
 
 export async function pauseIfFailingChecks(session: QueueSession): Promise<void> {
   const { tx, project, member } = session;
   if (!project.settings.pause_on_checks || member.standing === "paused") return;
-  const score = await scoreOn(tx, member, "check", member.admittedAt);
+  const score = scoreOf(await marksOn(tx, member, "check", member.admittedAt));
   if (failsChecks(score, project.settings.pass_mark))
     await session.setStanding("paused", { type: "paused_for_checks", ...session.subject, ...score });
 }

@@ -1,18 +1,12 @@
-// Chooses a person's next pair.
-//
-// A pair gets the next ticket when it is started or reopened, and each person has a cursor behind which no ticket is
-// for them. So someone far ahead of the others never rescans the pairs that they have done. A second cursor does the
-// same for the rest of the queue, until a staged change or a lead adds to it.
+// Chooses a person's next pair: one of the qualification, a check, or the first in the queue.
 import type { Order } from "../../../../shared/orientation.ts";
-import { firstRound } from "../../../../shared/overlap.ts";
 import { isPlanned, labelsOfPair } from "../../../core/answers/labels.ts";
-import { TICKET_LIMIT, takesPlanned } from "../../../core/state/pair-state.ts";
+import { lacksTicket, plannedLabels, takesPlanned } from "../../../core/state/pair-state.ts";
 import { pairLeases } from "../lease-queries.ts";
 import type { QueueSession } from "../session.ts";
 import type { Offer, PairLease } from "../work.ts";
 import {
   assignmentsOfPair,
-  excludedRubrics,
   insertLease,
   isHeldAsWork,
   isSameUse,
@@ -21,9 +15,8 @@ import {
 } from "./assignments.ts";
 import { occasionalCheck, owedCheck, type PairChoice, randomOrder } from "./checks.ts";
 import { gradeTest, mustQualify, nextInQualification } from "./qualification.ts";
-import { firstInQueue, updatePairState } from "./queries.ts";
-
-const QUEUE_END = Number.MAX_SAFE_INTEGER;
+import { updatePairState } from "./queries.ts";
+import { findNext, passPair } from "./search.ts";
 
 export async function nextPair(session: QueueSession, holding: number): Promise<Offer<PairLease> | undefined> {
   const { tx, project, member } = session;
@@ -35,28 +28,15 @@ export async function nextPair(session: QueueSession, holding: number): Promise<
     if (session.pausedFor) return undefined;
   }
 
-  const firstBetween = async (after: number, before: number) =>
-    (
-      await firstInQueue(tx).execute({
-        project: project.id,
-        member: member.id,
-        excluded: excludedRubrics(project),
-        after,
-        before,
-      })
-    )[0];
-  const pair =
-    (await firstBetween(member.queueCursor, TICKET_LIMIT)) ??
-    (await firstBetween(Math.max(TICKET_LIMIT - 1, member.laterCursor), QUEUE_END));
+  const pair = await findNext(session);
   // New checks are given only while real work remains. Otherwise the last pairs of a queue would all be checks.
   const check =
-    (await owedCheck(tx, member, pair !== undefined)) ?? (pair && (await occasionalCheck(tx, project, member)));
+    (await owedCheck(tx, project, member, pair !== undefined)) ??
+    (pair && (await occasionalCheck(tx, project, member)));
   if (check) return offerOf(session, check, await assignmentsOfPair(tx, check.pairId));
 
-  const position = pair?.queuePosition ?? QUEUE_END;
-  if (position >= TICKET_LIMIT) member.laterCursor = position;
-  member.queueCursor = position < TICKET_LIMIT ? position : project.lastTicket;
   if (!pair) return undefined;
+  passPair(member, pair);
 
   const [labels, all] = await Promise.all([
     pair.labelCount === 0 ? [] : labelsOfPair(tx, project, pair.id),
@@ -64,7 +44,8 @@ export async function nextPair(session: QueueSession, holding: number): Promise<
   ]);
   const leases = all.filter(isHeldAsWork);
   const uses = [...labels, ...leases];
-  const planned = takesPlanned(pair) && uses.filter(isPlanned).length < firstRound(project.settings);
+  const hasPlannedRoom = pair.forEveryone || uses.filter(isPlanned).length < plannedLabels(project, pair);
+  const planned = takesPlanned(pair) && hasPlannedRoom;
   // Released leases break a tie, because they keep their sides if they are taken again.
   const shown = lessUsedOrder(uses) ?? lessUsedOrder(all.filter(({ state }) => state === "released")) ?? randomOrder();
   const offer = await offerOf(
@@ -72,7 +53,7 @@ export async function nextPair(session: QueueSession, holding: number): Promise<
     { pairId: pair.id, task: pair.task, purpose: planned ? "planned" : "follow_up", shown },
     all,
   );
-  offer.settle = () => updatePairState(session, pair, labels, leases.length + 1, position >= TICKET_LIMIT);
+  offer.settle = () => updatePairState(session, pair, labels, leases.length + 1, lacksTicket(pair));
   return offer;
 }
 

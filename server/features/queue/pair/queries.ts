@@ -1,5 +1,6 @@
-import { and, asc, eq, gt, lt, sql } from "drizzle-orm";
+import { and, asc, eq, gt, lt, not, type SQL, sql } from "drizzle-orm";
 import { type QueueLabel, WORK_IN_SQL } from "../../../core/answers/labels.ts";
+import { issueTicket } from "../../../core/state/cursors.ts";
 import {
   pairColumns,
   pairStateOf,
@@ -7,29 +8,35 @@ import {
   type QueuePair,
   savePairStates,
 } from "../../../core/state/pair-state.ts";
-import { only, param, picked, prepared, type Reader } from "../../../db/database.ts";
+import { amongJson, only, param, picked, prepared, type Reader } from "../../../db/database.ts";
 import type { QueueSession } from "../session.ts";
 import { isNewTo } from "./assignments.ts";
 
 const queueColumns = ({ tables }: Reader) =>
   picked(pairColumns(tables), QUEUE_FIELDS) as Pick<Reader["tables"]["pairs"], keyof QueuePair>;
 
-export const firstInQueue = prepared((reader: Reader) => {
-  const { pairs, prompts } = reader.tables;
-  const waiting = and(
-    eq(pairs.projectId, param("project")),
-    gt(pairs.queuePosition, param("after")),
-    lt(pairs.queuePosition, param("before")),
-  );
-  return reader
-    .select({ ...queueColumns(reader), task: prompts.task })
-    .from(pairs)
-    .innerJoin(prompts, eq(prompts.id, pairs.promptId))
-    .where(and(waiting, isNewTo(reader, param("member"), param("excluded"))))
-    .orderBy(asc(pairs.queuePosition))
-    .limit(1)
-    .prepare("first_in_queue");
-});
+/** The first pair of one priority, between two positions, that is new to a person. */
+const firstInQueue = (name: string, ofTasks: (task: Reader["tables"]["pairs"]["task"]) => SQL | undefined) =>
+  prepared((reader: Reader) => {
+    const { pairs } = reader.tables;
+    const waiting = and(
+      eq(pairs.projectId, param("project")),
+      eq(pairs.priority, param("priority")),
+      gt(pairs.queuePosition, param("after")),
+      lt(pairs.queuePosition, param("before")),
+    );
+    return reader
+      .select(queueColumns(reader))
+      .from(pairs)
+      .where(and(waiting, ofTasks(pairs.task), isNewTo(reader, param("member"), param("excluded"))))
+      .orderBy(asc(pairs.queuePosition))
+      .limit(1)
+      .prepare(name);
+  });
+
+export const firstOfAnyTask = firstInQueue("first_in_queue", () => undefined);
+export const firstOfTask = firstInQueue("first_of_task", (task) => eq(task, param("task")));
+export const firstOfOtherTasks = firstInQueue("first_of_other_tasks", (task) => not(amongJson(task, param("barred"))));
 
 /** `leases` counts the people who hold it as work, and not as a test or a check. */
 export type LeasedPair = QueuePair & { promptId: number; leases: number };
@@ -58,6 +65,6 @@ export async function updatePairState(
 ): Promise<void> {
   const ticket = newTicket ? project.lastTicket + 1 : undefined;
   const state = pairStateOf(project, pair, labels, leases, ticket);
-  if (state.queuePosition === ticket) project.lastTicket = ticket;
+  if (state.queuePosition === ticket) issueTicket(project, pair.priority);
   await savePairStates(tx, project.id, [pair], [state]);
 }

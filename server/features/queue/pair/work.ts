@@ -1,10 +1,12 @@
-import { and, eq, gt, inArray, isNull, or } from "drizzle-orm";
+import { and, eq, gt, inArray, isNotNull, isNull, or } from "drizzle-orm";
 import { isWork, labelsOfPair, WORK } from "../../../core/answers/labels.ts";
 import { withdrawLabels } from "../../../core/answers/withdraw.ts";
 import { idsOf } from "../../../core/content/scan.ts";
+import { inTasks, mayDo, tasksFor } from "../../../core/project/task-filter.ts";
 import { isPublished } from "../../../core/staging/published.ts";
 import { settlePairs } from "../../../core/staging/settle.ts";
-import { TICKET_LIMIT } from "../../../core/state/pair-state.ts";
+import { FROM_THE_START } from "../../../core/state/cursors.ts";
+import { lacksTicket } from "../../../core/state/pair-state.ts";
 import { among } from "../../../db/database.ts";
 import type { Purpose } from "../../../db/schema/labels.ts";
 import { pairLeases } from "../lease-queries.ts";
@@ -26,26 +28,29 @@ export const pairWork: Work<PairLease, LeasedPair> = {
   save: (tx, lease, change) => saveLease(tx, lease, { ...lease, ...change }),
   wasReportedFor: ({ report }, reason) => report === reason,
 
-  conditions(reader, project, memberId) {
+  conditions(reader, project, member) {
     const { pairs, assignments } = reader.tables;
-    const isWanted = and(gt(pairs.labelsWanted, 0), eq(pairs.reported, false));
+    const isLacking = and(gt(pairs.labelsWanted, 0), eq(pairs.reported, false), eq(pairs.onHold, false));
+    const isWanted = or(isLacking, isNotNull(pairs.queuePosition));
+    const isTheirs = inTasks(pairs.task, tasksFor(project, member));
     return {
       items: pairs,
       leases: assignments,
       join: eq(pairs.id, assignments.pairId),
       isWanted,
       isQueued: and(eq(pairs.projectId, project.id), gt(pairs.queuePosition, 0)),
-      isNew: isNewTo(reader, memberId, excludedRubrics(project)),
-      wouldReturn: or(
-        and(isWanted, isNull(pairs.knownUse)),
-        and(inArray(assignments.purpose, HIDDEN), isInUse(reader)),
+      isNew: and(isTheirs, isNewTo(reader, member.id, excludedRubrics(project))),
+      wouldReturn: and(
+        isTheirs,
+        or(and(isWanted, isNull(pairs.knownUse)), and(inArray(assignments.purpose, HIDDEN), isInUse(reader))),
       ),
     };
   },
 
-  isNeeded(_, lease, pair) {
-    if (isSetAside(pair)) return false;
-    return isWork(lease) ? pair.labelsWanted > 0 : lease.purpose === "repeat" || lease.purpose === pair.knownUse;
+  isNeeded({ project, member }, lease, pair) {
+    if (isSetAside(pair) || !mayDo(project, member, pair.task)) return false;
+    if (!isWork(lease)) return lease.purpose === "repeat" || lease.purpose === pair.knownUse;
+    return !pair.onHold && (pair.labelsWanted > 0 || pair.queuePosition !== null);
   },
 
   async update(session, leases, change, item) {
@@ -56,7 +61,7 @@ export const pairWork: Work<PairLease, LeasedPair> = {
       await saveLease(tx, lease, changed);
       const labels = await labelsOfPair(tx, project, pair.id);
       const holders = pair.leases - Number(isHeldAsWork(lease)) + Number(isHeldAsWork(changed));
-      const isReopened = change.state !== "done" || (pair.queuePosition ?? TICKET_LIMIT) >= TICKET_LIMIT;
+      const isReopened = change.state !== "done" || lacksTicket(pair);
       await updatePairState(session, pair, labels, holders, isReopened);
     }
   },
@@ -72,7 +77,7 @@ export const pairWork: Work<PairLease, LeasedPair> = {
     await move(WORK, "released");
     // Requeue skipped checks too. Otherwise annotators could identify checks as the pairs that never return.
     await move(HIDDEN, "owed");
-    Object.assign(member, { queueCursor: 0, laterCursor: 0 });
+    Object.assign(member, FROM_THE_START);
   },
 
   async withdrawAnswers({ tx, member }, lease) {

@@ -1,6 +1,8 @@
 import { and, asc, desc, eq, gt, gte, lt, notLike, type SQL, sql } from "drizzle-orm";
 import { RANKING_SCALE } from "../../../../shared/slates.ts";
 import type { Project } from "../../../core/project/lock.ts";
+import type { Member } from "../../../core/project/members.ts";
+import { inTasks, tasksFor } from "../../../core/project/task-filter.ts";
 import { publishedIn } from "../../../core/staging/published.ts";
 import { type SlateRow, settleSlates } from "../../../core/state/slate-state.ts";
 import { only, type Reader } from "../../../db/database.ts";
@@ -12,19 +14,23 @@ import { balancedOrder } from "./order.ts";
 /** An import may have answered slates since their state was stored. One search passes over only so many of those. */
 const TRIES = 10;
 
-export function slateConditions(reader: Reader, project: Project, memberId: number): Conditions {
-  const { slates, slateAssignments } = reader.tables;
+export function slateConditions(reader: Reader, project: Project, member: Member): Conditions {
+  const { slates, slateAssignments, prompts } = reader.tables;
   // A ranking cannot be stored while the project has another scale.
   const canBeStored = project.scale === RANKING_SCALE ? undefined : eq(slates.kind, "grade");
   const isAnswerable = and(publishedIn(slates, project), canBeStored);
+  const isWanted = and(isAnswerable, gt(slates.wanted, 0));
+  const ofTasks = and(eq(prompts.id, slates.promptId), inTasks(prompts.task, tasksFor(project, member)));
+  const isTheirs = sql`(select count(*) from ${prompts} where ${ofTasks}) > 0`;
   return {
     items: slates,
     leases: slateAssignments,
     join: eq(slates.id, slateAssignments.slateId),
-    isWanted: and(isAnswerable, gt(slates.wanted, 0)),
+    isWanted,
     // A literal, because the planner cannot match a parameter to the partial index.
     isQueued: and(isAnswerable, sql`${slates.spare} > 0`),
-    isNew: notLike(slates.closedTo, `%,${memberId},%`),
+    isNew: and(notLike(slates.closedTo, `%,${member.id},%`), isTheirs),
+    wouldReturn: and(isWanted, isTheirs),
   };
 }
 
@@ -50,7 +56,7 @@ async function nextInQueue({ tx, project, member }: QueueSession) {
     .where(and(eq(slateAssignments.memberId, member.id), eq(slateAssignments.state, "done")))
     .orderBy(desc(slateAssignments.answeredAt))
     .limit(1);
-  const { isQueued, isNew } = slateConditions(tx, project, member.id);
+  const { isQueued, isNew } = slateConditions(tx, project, member);
   const first = async (within: SQL) =>
     (
       await tx

@@ -7,7 +7,7 @@ import { labelsOfPairs } from "../../../core/answers/labels.ts";
 import { idsOf, scanPairColumns } from "../../../core/content/scan.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { publishedIn } from "../../../core/staging/published.ts";
-import { isHandPicked, overlapIn, type Pair } from "../../../core/state/pair-state.ts";
+import { isHandPicked, OVERLAP_FIELDS, overlapIn, type Pair } from "../../../core/state/pair-state.ts";
 import { hasRows, type Reader } from "../../../db/database.ts";
 
 const FACTS = [
@@ -21,7 +21,7 @@ const FACTS = [
   "drawn",
   "importedAsGold",
   "decision",
-  "labelTarget",
+  ...OVERLAP_FIELDS,
   "reported",
   "missingMedia",
   "namesModel",
@@ -30,7 +30,7 @@ const FACTS = [
 
 /** Whether people finished the pair, and their labels alone would decide it. */
 export const isFinishedByPeople = (pair: Pick<Pair, "easySide" | "importedAsGold" | "outcome">): boolean =>
-  pair.easySide === null && !pair.importedAsGold && pair.outcome !== "pending";
+  pair.easySide === null && !pair.importedAsGold && pair.outcome !== "pending" && pair.outcome !== "single";
 
 export const goldReport = (reader: Reader, project: Project): Promise<GoldReport> => funnelOf(reader, project);
 
@@ -81,11 +81,13 @@ export async function funnelOf(reader: Reader, project: Project, where?: SQL): P
   }
 
   const { media } = reader.tables;
-  const { gold, easy, pending, discarded, ...dropped } = stages;
+  const { gold, easy, pending, single, discarded, ...dropped } = stages;
   return {
     gold,
     easy,
     pending,
+    // Left out when there are none, because a release's hash covers the funnel.
+    ...(single > 0 && { single }),
     dropped,
     discarded,
     ...parts,

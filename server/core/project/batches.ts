@@ -1,0 +1,44 @@
+import { asc, desc } from "drizzle-orm";
+import type { BatchSettings } from "../../../shared/api/batches.ts";
+import { nameKey } from "../../../shared/text.ts";
+import type { Reader } from "../../db/database.ts";
+import type { Row } from "../../db/schema/index.ts";
+import { Refusal } from "../../errors.ts";
+import { publishedIn } from "../staging/published.ts";
+import type { Project } from "./lock.ts";
+
+export type Batch = Row<"batches">;
+
+/** By falling priority, and then oldest first. */
+export function batchesOf(reader: Reader, project: Project): Promise<Batch[]> {
+  const { batches } = reader.tables;
+  return reader
+    .select()
+    .from(batches)
+    .where(publishedIn(batches, project))
+    .orderBy(desc(batches.priority), asc(batches.id));
+}
+
+export const batchNamed = (batches: Batch[], name: string): Batch | undefined =>
+  batches.find((batch) => batch.nameKey === nameKey(name));
+
+export async function requireBatch(reader: Reader, project: Project, name: string): Promise<Batch> {
+  const all = await batchesOf(reader, project);
+  const batch = batchNamed(all, name);
+  if (batch) return batch;
+  const known = all.length > 0 ? `It has ${all.map((each) => each.name).join(", ")}.` : "It has no batches.";
+  throw new Refusal("not_found", `This project has no batch named "${name}". ${known}`);
+}
+
+export function settingsOf({ name, priority, labelsPerPair, coverage, everyone, held, openLimit, due }: Batch) {
+  return {
+    name,
+    priority,
+    labels_per_pair: labelsPerPair,
+    coverage,
+    everyone,
+    held,
+    limit: openLimit,
+    due,
+  } satisfies BatchSettings;
+}

@@ -1,0 +1,209 @@
+// A batch's settings are copied to each of its pairs as the pair's terms, so that the queue needs only the pair's row.
+import { and, eq, type SQL } from "drizzle-orm";
+import type { BatchChanges } from "../../../shared/api/batches.ts";
+import { groupBy } from "../../../shared/group.ts";
+import { nameKey } from "../../../shared/text.ts";
+import { among, only, type Reader } from "../../db/database.ts";
+import type { BatchTerms } from "../../db/schema/pairs.ts";
+import { Refusal } from "../../errors.ts";
+import { shuffleKey } from "../../platform/hash.ts";
+import type { Services } from "../../platform/services.ts";
+import { idsOf } from "../content/scan.ts";
+import { type Batch, batchesOf, batchNamed, requireBatch, settingsOf } from "../project/batches.ts";
+import type { Actor } from "../project/events.ts";
+import type { Project } from "../project/lock.ts";
+import { hasNoStage } from "../state/in-stage.ts";
+import { isForPeople } from "../state/pair-state.ts";
+import { inStagedChange, type StagedChange } from "./staged-change.ts";
+
+const PAGE_SIZE = 2000;
+const NO_BATCH: BatchTerms = {
+  batchId: null,
+  priority: 0,
+  batchLabels: null,
+  forEveryone: false,
+  single: false,
+  onHold: false,
+};
+const TERMS = Object.keys(NO_BATCH) as (keyof BatchTerms)[];
+
+interface Entry {
+  id: number;
+  externalId: string;
+  isForPeople: boolean;
+  isStarted: boolean;
+  terms: BatchTerms;
+}
+
+async function entriesOf(reader: Reader, ids: number[]): Promise<Entry[]> {
+  const { pairs } = reader.tables;
+  const { id, externalId, labelCount, batchId, priority, batchLabels, forEveryone, single, onHold } = pairs;
+  const { importedAsGold, missingMedia, ranked, decision, knownUse, easySide, drawn, labelTarget } = pairs;
+  const facts = { importedAsGold, missingMedia, ranked, decision, knownUse, easySide, drawn, labelTarget };
+  const entries: Entry[] = [];
+  for (let start = 0; start < ids.length; start += PAGE_SIZE) {
+    const page = await reader
+      .select({ id, externalId, labelCount, ...facts, batchId, priority, batchLabels, forEveryone, single, onHold })
+      .from(pairs)
+      .where(among(id, ids.slice(start, start + PAGE_SIZE)));
+    for (const pair of page) {
+      const terms = Object.fromEntries(TERMS.map((term) => [term, pair[term]])) as BatchTerms;
+      const { id, externalId, labelCount } = pair;
+      entries.push({ id, externalId, isForPeople: isForPeople(pair), isStarted: labelCount > 0, terms });
+    }
+  }
+  return entries;
+}
+
+const pairIds = async (reader: Reader, where: SQL | undefined): Promise<number[]> =>
+  idsOf(await reader.select({ id: reader.tables.pairs.id }).from(reader.tables.pairs).where(where));
+
+/** The first `count` in a seeded shuffle. Those that `keeps` picks come before the rest, so a draw never loses them needlessly. */
+function draw(entries: Entry[], count: number, seed: string[], keeps: (entry: Entry) => boolean): Set<Entry> {
+  const lots = entries.map((entry) => ({ entry, kept: keeps(entry), lot: shuffleKey(...seed, entry.externalId) }));
+  lots.sort((first, second) => Number(second.kept) - Number(first.kept) || first.lot - second.lot);
+  return new Set(lots.slice(0, count).map(({ entry }) => entry));
+}
+
+const hasDraws = ({ coverage, openLimit }: Batch): boolean => coverage < 1 || openLimit !== null;
+
+/** Gives each pair its terms. `entries` must be all of the batch's pairs if it has a coverage or a limit. */
+function termsIn({ seed }: Project, batch: Batch, entries: Entry[]): (entry: Entry) => BatchTerms {
+  const { id: batchId, priority, labelsPerPair: batchLabels, everyone: forEveryone, coverage, openLimit } = batch;
+  const wasIn = ({ terms }: Entry): boolean => terms.batchId === batchId;
+  const share = Math.round(coverage * entries.length);
+  const covered = coverage < 1 && draw(entries, share, [seed, "coverage"], (each) => wasIn(each) && !each.terms.single);
+  // A pilot is the start of the queue's own shuffle, so it is a fair sample and opening the rest continues it.
+  const queued = entries.filter((each) => each.isForPeople);
+  const isInPilot = (each: Entry): boolean => wasIn(each) && !each.terms.onHold && each.isStarted;
+  const open = openLimit !== null && draw(queued, openLimit, [seed, "queue"], isInPilot);
+  return (entry) => ({
+    batchId,
+    priority,
+    batchLabels,
+    forEveryone,
+    single: covered !== false && !covered.has(entry),
+    onHold: batch.held || (open !== false && !open.has(entry)),
+  });
+}
+
+async function patchPairs(staged: StagedChange, entries: Entry[], termsOf: (entry: Entry) => BatchTerms) {
+  const changes = entries.flatMap((entry) => {
+    const terms = termsOf(entry);
+    if (TERMS.every((term) => terms[term] === entry.terms[term])) return [];
+    // A pair that kept its ticket could be behind people's cursors for its new priority.
+    return { pairId: entry.id, patch: { ...terms, queuePosition: null } };
+  });
+  await staged.each(changes, (tx, chunk) => staged.change(tx, chunk));
+}
+
+/** The batch is hidden, and is discarded with the staged change, until that is published. */
+function createBatch(staged: StagedChange, name: string): Promise<Batch> {
+  const row = { ...staged.stamp, name, nameKey: nameKey(name), createdAt: Date.now() };
+  return staged.write(async (tx) => only(await tx.insert(tx.tables.batches).values(row).returning()));
+}
+
+/**
+ * Puts the staged change's new pairs in the batch, which is made if need be. Call it after the last pair is written and
+ * before publishing, so that no pair of a held batch is ever queued. Returns how many joined.
+ */
+export async function joinBatch(staged: StagedChange, name: string): Promise<number> {
+  const { project, reader } = staged;
+  const { pairs } = reader.tables;
+  const isNew = and(eq(pairs.projectId, project.id), hasNoStage(reader), eq(pairs.changeId, staged.stamp.changeId));
+  const added = await entriesOf(reader, await pairIds(reader, isNew));
+  if (added.length === 0) return 0;
+  const batch = batchNamed(await batchesOf(reader, project), name) ?? (await createBatch(staged, name));
+  const earlier = hasDraws(batch) ? await entriesOf(reader, await pairIds(reader, eq(pairs.batchId, batch.id))) : [];
+  const termsOf = termsIn(project, batch, earlier.concat(added));
+  await patchPairs(staged, earlier, termsOf);
+  await staged.each(added, async (tx, chunk) => {
+    for (const [terms, alike] of groupBy(chunk, (entry) => JSON.stringify(termsOf(entry))))
+      await tx
+        .update(pairs)
+        .set(JSON.parse(terms))
+        .where(among(pairs.id, idsOf(alike)));
+  });
+  return added.length;
+}
+
+export interface BatchChange {
+  changes?: BatchChanges;
+  /** The values that were read. If one has moved since, the change is refused. */
+  was?: BatchChanges;
+  /** Makes the batch if there is none of that name. */
+  create?: boolean;
+  /** Gives the ids of pairs that join the batch. They leave any other. */
+  add?(reader: Reader, project: Project): Promise<number[]>;
+  /** Ends the batch. Its pairs stay, and follow the project's settings again. */
+  dissolve?: boolean;
+}
+
+function withChanges(project: Project, batch: Batch, { changes = {}, was = {} }: BatchChange): Batch {
+  const now = settingsOf(batch);
+  const keys = Object.keys(was) as (keyof BatchChanges)[];
+  if (keys.some((key) => now[key] !== was[key] && now[key] !== changes[key]))
+    throw new Refusal("conflict", `Nothing was saved, because someone has changed ${batch.name} since you looked.`);
+  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
+  const {
+    labels_per_pair: labelsPerPair,
+    limit: openLimit,
+    ...rest
+  } = { ...now, ...Object.fromEntries(given) } as typeof now;
+  if (rest.coverage < 1 && rest.everyone)
+    throw new Refusal("invalid", "A calibration round gives every pair to everyone, so it cannot have a coverage.");
+  if (rest.coverage < 1 && (labelsPerPair ?? project.settings.labels_per_pair) === 1 && rest.coverage !== now.coverage)
+    throw new Refusal("invalid", "A coverage needs at least 2 labels for each pair, and this batch asks for 1.");
+  return { ...batch, ...rest, nameKey: nameKey(rest.name), labelsPerPair, openLimit };
+}
+
+/** Changes a batch and its pairs together, or not at all. Returns the batch as it then is, and how many pairs joined. */
+export function changeBatch(
+  services: Services,
+  actor: Actor,
+  name: string,
+  change: BatchChange,
+): Promise<{ batch: Batch; added: number }> {
+  return inStagedChange(services, "settings", actor.projectId, async (staged) => {
+    const { project, reader } = staged;
+    const { pairs, batches } = reader.tables;
+    const all = await batchesOf(reader, project);
+    const created = change.create === true && !batchNamed(all, name);
+    const before = created ? await createBatch(staged, name) : await requireBatch(reader, project, name);
+    const batch = withChanges(project, before, change);
+    if ((batchNamed(all, batch.name) ?? batch).id !== batch.id)
+      throw new Refusal("conflict", `This project already has a batch named "${batch.name}".`);
+
+    const [from, to] = [settingsOf(before), settingsOf(batch)];
+    const changed = (Object.keys(to) as (keyof typeof to)[]).filter((setting) => from[setting] !== to[setting]);
+    const own = new Set(await pairIds(reader, eq(pairs.batchId, batch.id)));
+    const added = ((await change.add?.(reader, project)) ?? []).filter((id) => !own.has(id));
+    // A pilot's limit that is given again is drawn again, since the filter may have set some of its pairs aside.
+    const isRedrawn = typeof change.changes?.limit === "number";
+    const movesPairs = isRedrawn || changed.some((setting) => setting !== "name" && setting !== "due");
+    if (!created && !change.dissolve && !movesPairs && changed.length + added.length === 0) return { batch, added: 0 };
+
+    const isWhole = movesPairs || change.dissolve || (added.length > 0 && hasDraws(batch));
+    const entries = await entriesOf(reader, isWhole ? [...own, ...added] : added);
+    await patchPairs(staged, entries, change.dissolve ? () => NO_BATCH : termsIn(project, batch, entries));
+
+    const changes = changed.map((setting) => ({ setting, from: from[setting], to: to[setting] }));
+    const event = change.dissolve
+      ? ({ type: "batch_dissolved", name: before.name } as const)
+      : ({ type: "batch_changed", name: before.name, created, added: added.length, changes } as const);
+    await staged.publish(null, actor.name, event, async (tx, { priorities, lastTicket }) => {
+      const { id, ...row } = batch;
+      if (change.dissolve) await tx.delete(batches).where(eq(batches.id, id));
+      // Without its `changeId`, the batch outlives an undoing of the import that made it.
+      else
+        await tx
+          .update(batches)
+          .set({ ...row, changeId: 0 })
+          .where(eq(batches.id, id));
+      // The batch's earlier priority stays listed, because its pairs keep it until they have been settled.
+      const inUse = [...all, batch].map(({ priority }) => priority).filter((priority) => priority !== 0);
+      return { priorities: Object.fromEntries(inUse.map((each) => [each, priorities[each] ?? lastTicket])) };
+    });
+    return { batch, added: added.length };
+  });
+}
