@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 
 const SCRIPTS: Record<string, string> = {
   server: "server/index.ts",
+  routing: "server/routing.ts",
   leads: "leads.ts",
   judge: "judge.ts",
   annotator: "annotator.ts",

@@ -14,11 +14,12 @@ export async function written(path: string, rows: Iterable<object>): Promise<str
   return path;
 }
 
-export function pairsFile(path: string, count: number): Promise<string> {
+export function pairsFile(path: string, count: number, first = 0, taskOf?: (id: number) => string): Promise<string> {
   function* rows(): Generator<object> {
-    for (let id = 0; id < count; id++) {
+    for (let id = first; id < first + count; id++) {
       yield {
         id: `pair-${id}`,
+        task: taskOf?.(id),
         prompt: `Question ${id}. ${FILLER.slice(0, 120)}`,
         category: `kind-${id % 10}`,
         model_a: `model-${id % 7}`,

@@ -4,6 +4,7 @@ import Sqlite from "better-sqlite3";
 import { expect, onTestFinished, test } from "vitest";
 import { parseJsonl } from "../support/client.ts";
 import { labelRows, pairRows, range } from "../support/data.ts";
+import { importBatch, routedRows, withTasks } from "../support/routing.ts";
 import { Site } from "../support/site.ts";
 
 /** A step that reads all of a large table, or all of one project's rows in it. */
@@ -30,8 +31,9 @@ function plannedSteps(site, containing = "") {
 test("on SQLite, no query at start-up, for the lead's first page or for a label reads more as the project grows", async () => {
   const site = await Object.assign(new Site(), { database: false }).open({});
   onTestFinished(() => site.close());
-  const project = await site.project({ "p.jsonl": pairRows(60) }, { settings: { check_share: 0.5 } });
-  const people = await site.members(project, 3);
+  const project = await site.project({}, { settings: { check_share: 0.5 } });
+  await importBatch(site, project, "urgent", routedRows("urgent", 60, ["text", "code"]), { priority: 1 });
+  const people = [...(await site.members(project, 3)), await withTasks(site, project, "expert", ["code"])];
   await site.stopServing();
   Object.assign(site.env, LISTING);
   await site.serve();
@@ -43,7 +45,11 @@ test("on SQLite, no query at start-up, for the lead's first page or for a label 
   }
 
   const steps = plannedSteps(site);
-  expect(steps.some(({ detail }) => detail.includes("pairs_queue"))).toBe(true);
+  const searches = steps.flatMap(({ detail }) => detail.match(/pairs_\w*queue .*/) ?? []);
+  expect([...new Set(searches)].sort()).toEqual([
+    "pairs_queue (project_id=? AND priority=? AND queue_position>? AND queue_position<?)",
+    "pairs_task_queue (project_id=? AND task=? AND priority=? AND queue_position>? AND queue_position<?)",
+  ]);
   expect(steps.filter(({ detail }) => GROWING.test(detail))).toEqual([]);
 });
 

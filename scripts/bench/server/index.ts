@@ -1,36 +1,23 @@
 // The real server beside a floor, in one run. `--quick` leaves out the project of a million pairs.
-import { execFile, fork } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { mkdirSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import Sqlite from "better-sqlite3";
-import { range } from "../../../tests/support/data.ts";
 import { postgresUrl } from "../../../tests/support/environment.ts";
 import { Site } from "../../../tests/support/site.ts";
 import { compare, medians, results, seconds } from "../measure.ts";
 import { labelsFile, pairsFile } from "../workload.ts";
-import { annotator, drive, floorClient, type Step } from "./load.ts";
+import { ANNOTATORS, beside, besideFloor, crowd, deadline, LABELS_A_ROUND, PROJECT, ROUNDS, rateOf } from "./floor.ts";
+import { drive } from "./load.ts";
 
-const ANNOTATORS = 16;
-const ROUNDS = 5;
-const LABELS_A_ROUND = 2000;
 /** The others need two labels for each of these to catch up, which is more than is measured. */
 const HEAD_START = 14_000;
 /** Ten thousand half-finished pairs have only 5,000 to be ahead on. */
 const SMALL = { headStart: 4000, labelsARound: 1200 };
-/** Both servers are still being compiled during their first few thousand requests. */
-const WARM_UP = 5000;
 /** What the labelling page adds to each request. */
 const AS_THE_PAGE = "?ahead=2&slates=true";
-const LONGEST_MS = 15_000;
-const PROJECT = "bench";
-
-const beside = (name: string): string => fileURLToPath(new URL(name, import.meta.url));
-const deadline = (times = 1): Promise<void> => sleep(times * LONGEST_MS, undefined, { ref: false });
 
 /** In megabytes. */
 async function peakMemory(site: Site, ...args: string[]): Promise<number> {
@@ -42,13 +29,6 @@ async function peakMemory(site: Site, ...args: string[]): Promise<number> {
 }
 
 const sites: Site[] = [];
-
-async function crowd(site: Site, query?: string): Promise<Step[]> {
-  const steps: Step[] = [];
-  for (const person of await site.members(PROJECT, ANNOTATORS))
-    steps.push(await annotator(site.url, PROJECT, person.headers, query));
-  return steps;
-}
 
 /** Half of its pairs are finished, and one of its annotators is far ahead of the others. */
 async function halfFinished(pairs: number, headStart: number) {
@@ -87,22 +67,6 @@ async function halfFinished(pairs: number, headStart: number) {
 }
 
 type Project = Awaited<ReturnType<typeof halfFinished>>;
-
-const rateOf = (steps: Step[], labels: number) => async (): Promise<number> =>
-  (await drive(steps, deadline(), labels)).rate;
-
-async function besideFloor(place: string, steps: Step[]): Promise<[ours: number, floor: number]> {
-  const server = fork(beside("floor-server.mjs"), [place], { execArgv: [] });
-  try {
-    const [url] = await once(server, "message");
-    const floor = range(ANNOTATORS).map(() => floorClient(url));
-    for (const each of [steps, floor]) await drive(each, deadline(), WARM_UP);
-    return await medians(2 * ROUNDS - 1, rateOf(steps, LABELS_A_ROUND), rateOf(floor, LABELS_A_ROUND));
-  } finally {
-    server.disconnect();
-    await once(server, "exit");
-  }
-}
 
 async function labelling({ site, steps }: Project): Promise<void> {
   const plain = await besideFloor(join(site.folder, "floor-1.sqlite"), steps);
