@@ -75,6 +75,7 @@ const knownList = z.object({
     knownAnswer.extend({
       number: z.int(),
       id: z.string(),
+      task: z.string().nullable(),
       excerpt: z.string(),
       answers: z.int(),
       right: z.int(),

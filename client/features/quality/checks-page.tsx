@@ -1,5 +1,7 @@
 import { ShieldCheck } from "lucide-react";
 import type { ReactNode } from "react";
+import type { KnownList } from "../../../shared/api/quality.ts";
+import { groupBy } from "../../../shared/group.ts";
 import { plural } from "../../../shared/wording/numbers.ts";
 import { useApi, useProjectParams } from "../../lib/queries.ts";
 import { buttonStyle } from "../../ui/button.tsx";
@@ -9,6 +11,37 @@ import { PairLink, PairsLink } from "../../ui/pairs-link.tsx";
 import { Table } from "../../ui/table.tsx";
 import { SIDE_TONES, USE_NAMES } from "../pairs/stages.tsx";
 import { useSettings } from "../projects/use-settings.ts";
+
+/** People meet only the known pairs of their own tasks, so a task without any is not tested or checked at all. */
+function ByTask({ tasks, pairs }: { tasks: string[]; pairs: KnownList["pairs"] }): ReactNode {
+  const byTask = groupBy(pairs, ({ task }) => task);
+  const rows = [...tasks, ...(byTask.has(null) ? [null] : [])].map((task) => ({ task, known: byTask.get(task) ?? [] }));
+  return (
+    <Card title="By task" note="People qualify for each of their tasks, and meet the checks of those tasks only.">
+      <Table
+        rows={rows}
+        columns={[
+          {
+            header: "Task",
+            kind: "name",
+            cell: ({ task, known }) => (
+              <>
+                {task === null ? "No task" : <PairsLink task={task}>{task}</PairsLink>}{" "}
+                {!known.some(({ use }) => use === "test") && <Badge>No test</Badge>}
+              </>
+            ),
+          },
+          ...Object.entries(USE_NAMES).map(([name, header]) => ({
+            header,
+            kind: "number" as const,
+            layout: "w-32",
+            cell: ({ known }: (typeof rows)[number]) => known.filter(({ use }) => use === name).length,
+          })),
+        ]}
+      />
+    </Card>
+  );
+}
 
 export function ChecksPage(): ReactNode {
   const { params } = useProjectParams();
@@ -81,6 +114,7 @@ export function ChecksPage(): ReactNode {
           <SaveRow change={save} />
         </form>
       </Card>
+      {pairs.length > 0 && project.tasks.length > 1 && <ByTask tasks={project.tasks} pairs={pairs} />}
       {pairs.length === 0 ? (
         <Empty icon={ShieldCheck} title="Start from pairs that everyone agreed on" actions={findPairs} />
       ) : (

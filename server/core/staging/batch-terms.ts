@@ -1,7 +1,7 @@
 // A batch's settings are copied to each of its pairs as the pair's terms, so that the queue needs only the pair's row.
 import { and, eq, type SQL } from "drizzle-orm";
 import type { BatchChanges } from "../../../shared/api/batches.ts";
-import { groupBy } from "../../../shared/group.ts";
+import { entryOf, groupBy } from "../../../shared/group.ts";
 import { nameKey } from "../../../shared/text.ts";
 import { among, only, type Reader } from "../../db/database.ts";
 import type { BatchTerms } from "../../db/schema/pairs.ts";
@@ -30,6 +30,7 @@ const TERMS = Object.keys(NO_BATCH) as (keyof BatchTerms)[];
 interface Entry {
   id: number;
   externalId: string;
+  /** It can take a place in a pilot. One that was labelled keeps its place after it is adjudicated. */
   isForPeople: boolean;
   isStarted: boolean;
   terms: BatchTerms;
@@ -41,15 +42,23 @@ async function entriesOf(reader: Reader, ids: number[]): Promise<Entry[]> {
   const { importedAsGold, missingMedia, ranked, decision, knownUse, easySide, drawn, labelTarget } = pairs;
   const facts = { importedAsGold, missingMedia, ranked, decision, knownUse, easySide, drawn, labelTarget };
   const entries: Entry[] = [];
+  // A million pairs have only a few different terms, so they share those objects.
+  const known = new Map<string, BatchTerms>();
   for (let start = 0; start < ids.length; start += PAGE_SIZE) {
     const page = await reader
       .select({ id, externalId, labelCount, ...facts, batchId, priority, batchLabels, forEveryone, single, onHold })
       .from(pairs)
       .where(among(id, ids.slice(start, start + PAGE_SIZE)));
     for (const pair of page) {
-      const terms = Object.fromEntries(TERMS.map((term) => [term, pair[term]])) as BatchTerms;
-      const { id, externalId, labelCount } = pair;
-      entries.push({ id, externalId, isForPeople: isForPeople(pair), isStarted: labelCount > 0, terms });
+      const key = TERMS.map((term) => pair[term]).join();
+      const terms = entryOf(
+        known,
+        key,
+        () => Object.fromEntries(TERMS.map((term) => [term, pair[term]])) as BatchTerms,
+      );
+      const isStarted = pair.labelCount > 0;
+      if (isStarted) pair.decision = null;
+      entries.push({ id: pair.id, externalId: pair.externalId, isForPeople: isForPeople(pair), isStarted, terms });
     }
   }
   return entries;
@@ -58,7 +67,7 @@ async function entriesOf(reader: Reader, ids: number[]): Promise<Entry[]> {
 const pairIds = async (reader: Reader, where: SQL | undefined): Promise<number[]> =>
   idsOf(await reader.select({ id: reader.tables.pairs.id }).from(reader.tables.pairs).where(where));
 
-/** The first `count` in a seeded shuffle. Those that `keeps` picks come before the rest, so a draw never loses them needlessly. */
+/** The first `count` in a seeded shuffle. Those that `keeps` picks go first, so that drawing again changes little. */
 function draw(entries: Entry[], count: number, seed: string[], keeps: (entry: Entry) => boolean): Set<Entry> {
   const lots = entries.map((entry) => ({ entry, kept: keeps(entry), lot: shuffleKey(...seed, entry.externalId) }));
   lots.sort((first, second) => Number(second.kept) - Number(first.kept) || first.lot - second.lot);
@@ -75,8 +84,7 @@ function termsIn({ seed }: Project, batch: Batch, entries: Entry[]): (entry: Ent
   const covered = coverage < 1 && draw(entries, share, [seed, "coverage"], (each) => wasIn(each) && !each.terms.single);
   // A pilot is the start of the queue's own shuffle, so it is a fair sample and opening the rest continues it.
   const queued = entries.filter((each) => each.isForPeople);
-  const isInPilot = (each: Entry): boolean => wasIn(each) && !each.terms.onHold && each.isStarted;
-  const open = openLimit !== null && draw(queued, openLimit, [seed, "queue"], isInPilot);
+  const open = openLimit !== null && draw(queued, openLimit, [seed, "queue"], (each) => each.isStarted);
   return (entry) => ({
     batchId,
     priority,
@@ -88,13 +96,11 @@ function termsIn({ seed }: Project, batch: Batch, entries: Entry[]): (entry: Ent
 }
 
 async function patchPairs(staged: StagedChange, entries: Entry[], termsOf: (entry: Entry) => BatchTerms) {
-  const changes = entries.flatMap((entry) => {
-    const terms = termsOf(entry);
-    if (TERMS.every((term) => terms[term] === entry.terms[term])) return [];
-    // A pair that kept its ticket could be behind people's cursors for its new priority.
-    return { pairId: entry.id, patch: { ...terms, queuePosition: null } };
-  });
-  await staged.each(changes, (tx, chunk) => staged.change(tx, chunk));
+  const differs = (entry: Entry, terms: BatchTerms): boolean => TERMS.some((term) => terms[term] !== entry.terms[term]);
+  // A pair that kept its ticket could be behind people's cursors for its new priority.
+  const changeOf = (entry: Entry) => ({ pairId: entry.id, patch: { ...termsOf(entry), queuePosition: null } });
+  const changed = entries.filter((entry) => differs(entry, termsOf(entry)));
+  await staged.each(changed, (tx, chunk) => staged.change(tx, chunk.map(changeOf)));
 }
 
 /** The batch is hidden, and is discarded with the staged change, until that is published. */

@@ -38,9 +38,9 @@ export function setKnownAnswer(
 
 export async function knownAnswers(reader: Reader, project: Project): Promise<KnownList> {
   const { pairs, prompts } = reader.tables;
-  const { id: number, externalId: id, knownUse: use, knownWinner: winner, knownExplanation, reported } = pairs;
+  const { id: number, externalId: id, knownUse: use, knownWinner: winner, knownExplanation, reported, task } = pairs;
   const rows = await reader
-    .select({ number, id, use, winner, knownExplanation, reported, excerpt: prompts.excerpt, gold: pairs.winner })
+    .select({ number, id, use, winner, knownExplanation, reported, task, excerpt: prompts.excerpt, gold: pairs.winner })
     .from(pairs)
     .innerJoin(prompts, eq(prompts.id, pairs.promptId))
     .where(and(eq(pairs.projectId, project.id), isNotNull(use)))
