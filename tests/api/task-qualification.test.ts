@@ -50,7 +50,7 @@ test("failing one task's test keeps someone from that task alone, until a lead a
   const person = await withTasks(site, project, "generalist");
   const { given } = await work(project, person, ["code"]);
   expect(given).toEqual([...whole("code").slice(0, 3), ...whole("image"), ...whole("text")]);
-  const { events } = await site.admin.get(`/api/projects/${project}/events`);
+  const { events } = await site.admin.get(`/api/projects/${project}/log`);
   expect(events.map(({ summary }) => summary)).toEqual(
     expect.arrayContaining([
       "generalist failed the test for code with 0 of 2 right",
