@@ -1,10 +1,16 @@
 import type { Evidence } from "./evidence.ts";
 import { PANES, type Pane } from "./orientation.ts";
-import type { Rubric } from "./rubric.ts";
+import type { Criterion, Rubric } from "./rubric.ts";
 import { isOnScale, type ScaleName, type Side, winnerOf } from "./scales.ts";
 
 /** `na` is "does not apply"; null is unanswered. */
-export type CriterionScore = 0 | 1 | 2 | 3 | "na" | null;
+export type CriterionScore = number | "na" | null;
+
+/** A criterion's scores, from the worst to the best. */
+export const levelsOf = ({ scores }: Pick<Criterion, "scores">): number[] => Object.keys(scores).map(Number);
+
+/** By the key of a rubric's question: true or false, the text of an option, or free text. An unanswered one is absent. */
+export type QuestionAnswers = Record<string, boolean | string>;
 
 export type Criteria<Key extends Side | Pane> = Record<string, Record<Key, CriterionScore>>;
 export type Notes<Key extends Side | Pane> = Record<Key, string>;

@@ -2,6 +2,13 @@
 export const MAX_WRITTEN_LENGTH = 20_000;
 export const MAX_CRITERIA = 12;
 export const MAX_CRITERION_KEY = 40;
+export const MIN_LEVELS = 2;
+/** Levels are numbered from 0 or from 1, so this is also the highest score. */
+export const MAX_LEVELS = 7;
+export const MAX_QUESTIONS = 12;
+/** Each option of a choice has a digit as its key. */
+export const MAX_OPTIONS = 9;
+export const MAX_EXAMPLES = 20;
 export const MAX_SECONDS = 1e7;
 export const MAX_EVIDENCE = 50;
 export const MAX_QUOTE_LENGTH = 2000;

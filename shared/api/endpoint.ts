@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { MEDIA_TYPES } from "../content.ts";
+import { MAX_LEVELS, MAX_WRITTEN_LENGTH } from "../limits.ts";
 import { cleanText } from "../text.ts";
 
 /**
@@ -88,4 +89,5 @@ const shownParts = z.array(
 export const shownContent = z.union([shownParts, z.array(z.object({ role: z.string(), content: shownParts }))]);
 export type ShownContent = z.infer<typeof shownContent>;
 
-export const criterionScore = z.union([z.literal([0, 1, 2, 3]), z.literal("na")]).nullable();
+export const criterionScore = z.union([z.int().min(0).max(MAX_LEVELS), z.literal("na")]).nullable();
+export const questionAnswers = z.record(z.string(), z.union([z.boolean(), cleanText.max(MAX_WRITTEN_LENGTH)]));

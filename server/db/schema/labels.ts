@@ -1,5 +1,5 @@
 import { sql } from "drizzle-orm";
-import type { Criteria, EvidenceFor, Notes } from "../../../shared/answer.ts";
+import type { Criteria, EvidenceFor, Notes, QuestionAnswers } from "../../../shared/answer.ts";
 import type { Order } from "../../../shared/orientation.ts";
 import type { Side } from "../../../shared/scales.ts";
 import { type Columns, foreignKey } from "../columns.ts";
@@ -78,6 +78,10 @@ export function labelTables(c: Columns, earlier: ProjectTables & AccountTables &
       criteria: c.json<Criteria<Side>>().notNull(),
       notes: c.json<Notes<Side>>().notNull(),
       evidence: c.json<EvidenceFor<Side>>().notNull(),
+      /** Null if no question was asked. */
+      answers: c.json<QuestionAnswers>(),
+      /** Null if it was not asked. It has no bearing on the rating or the consensus. */
+      bothBad: c.boolean(),
       withdrawn: withdrawn(),
     },
     (t) => [

@@ -346,6 +346,8 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       criteria: values.criteria,
       notes: values.notes,
       evidence: values.evidence,
+      answers: values.answers.nullable().default(null),
+      bothBad: flag.nullable().default(null),
       withdrawn,
     },
     slates: {

@@ -1,6 +1,6 @@
 // The shapes of what the JSON columns hold.
 import { z } from "zod";
-import { criterionScore, side, toolResult, winner } from "../../../shared/api/endpoint.ts";
+import { criterionScore, questionAnswers, side, toolResult, winner } from "../../../shared/api/endpoint.ts";
 import { filterEndpoints } from "../../../shared/api/filter.ts";
 import { generationOptions, modelsFile } from "../../../shared/api/generation.ts";
 import { importEndpoints } from "../../../shared/api/imports.ts";
@@ -60,6 +60,7 @@ export function contentShapes(links: Links) {
 
 const sided = <Value>(schema: z.ZodType<Value>) => z.strictObject({ a: schema, b: schema });
 export const criteria = asWritten(z.record(z.string(), sided(criterionScore)));
+export const answers = asWritten(questionAnswers);
 export const notes = asWritten(sided(z.string()));
 export const evidence = asWritten(sided(evidenceList));
 

@@ -36,9 +36,10 @@ export interface ChatRequest {
 
 /** A rubric's guidance is about choosing between two, so a grader gets only the criteria. */
 function rubricText({ guidance, criteria }: Rubric, mode: JudgeConfig["mode"]): string {
-  const listed = criteria.map(
-    ({ title, question, scores }) => `- ${title}: ${question} At best: ${scores[3]} At worst: ${scores[0]}`,
-  );
+  const listed = criteria.map(({ title, question, scores }) => {
+    const levels = Object.values(scores);
+    return `- ${title}: ${question} At best: ${levels.at(-1)} At worst: ${levels[0]}`;
+  });
   const forPeople = `People are given this guidance. Their "left" is A and their "right" is B, and you cannot skip or report.\n\n${guidance.trim()}`;
   return [mode === "pairwise" && forPeople, listed.length > 0 && `Criteria:\n${listed.join("\n")}`]
     .filter(Boolean)

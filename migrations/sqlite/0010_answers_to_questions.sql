@@ -1,0 +1,2 @@
+ALTER TABLE `labels` ADD `answers` text;--> statement-breakpoint
+ALTER TABLE `labels` ADD `both_bad` integer;
