@@ -21,6 +21,7 @@ const STAGED_TABLES = [
   "generators",
   "scores",
   "verdicts",
+  "reviews",
   "labels",
   "assignments",
   "grades",

@@ -44,6 +44,7 @@ export async function withdrawChange(
         .where(and(among(id, some), eq(pairs.changeId, changeId)));
       const ids = idsOf(own);
       await retally(tx, projectId, own, []);
+      await tx.delete(tx.tables.reviews).where(among(tx.tables.reviews.pairId, ids));
       await tx.delete(assignments).where(among(assignments.pairId, ids));
       await tx.update(pairs).set({ stage: null, queuePosition: null, knownUse: null }).where(among(pairs.id, ids));
     });

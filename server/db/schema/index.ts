@@ -6,6 +6,7 @@ import { labelTables } from "./labels.ts";
 import { pairTables } from "./pairs.ts";
 import { projectTables } from "./projects.ts";
 import { releaseTables } from "./releases.ts";
+import { reviewTables } from "./reviews.ts";
 import { runTables } from "./runs.ts";
 import { slateTables } from "./slates.ts";
 
@@ -22,6 +23,7 @@ export function defineTables(c: Columns) {
     ...runTables(c, earlier),
     ...generationTables(c, earlier),
     ...slateTables(c, earlier),
+    ...reviewTables(c, earlier),
     ...releaseTables(c, earlier),
   };
 }

@@ -59,6 +59,12 @@ export interface PromptPatch {
   metadata?: unknown;
 }
 
+/**
+ * The pairs that a reviewer may decide. It is the condition of two indexes, and a query must repeat it to use them.
+ * Easy pairs and those with an answer from a lead or a file are left to leads, who can see what a decision would override.
+ */
+export const AWAITS_REVIEW = sql`(stage in ('split', 'tie', 'spread', 'weak') or reported) and stage is not null and decision is null and easy_side is null and known_use is null and not imported_as_gold and not missing_media and not on_hold`;
+
 /** The columns of every table that staged changes write to. */
 export function stagedColumns(c: Columns, { projects }: ProjectTables) {
   return {
@@ -236,6 +242,11 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
         .index("pairs_task_queue")
         .on(t.projectId, t.task, t.priority, t.queuePosition)
         .where(sql`queue_position is not null and task is not null`),
+      c.index("pairs_review").on(t.projectId, t.priority, t.reported, t.fingerprint).where(AWAITS_REVIEW),
+      c
+        .index("pairs_task_review")
+        .on(t.projectId, t.task, t.priority, t.reported, t.fingerprint)
+        .where(sql`${AWAITS_REVIEW} and task is not null`),
     ],
   );
 
