@@ -1,6 +1,6 @@
-import type { Access } from "../../shared/api/endpoint.ts";
+import { type Access, outranks } from "../../shared/api/endpoint.ts";
 import { storable } from "../../shared/text.ts";
-import { removedFrom } from "../../shared/wording/access.ts";
+import { aRole, removedFrom } from "../../shared/wording/access.ts";
 import { type Caller, isAdmin } from "../core/project/caller.ts";
 import { type Project, readProject } from "../core/project/lock.ts";
 import { findMember } from "../core/project/members.ts";
@@ -32,6 +32,8 @@ export async function authorize(
     const token = storable(params.assignment ?? "");
     const held = (await pairLeases.find(reader, token)) ?? (await slateLeases.find(reader, token));
     if (held?.holder !== caller.id || held.projectState !== "active") throw noSuchAssignment();
+    // A lead's token for a reviewer's work must not reach the pairs that the lead is labelling.
+    if (caller.scope?.role === "reviewer") throw noSuchAssignment();
     if (effectiveRole(caller, held.projectId, held.role) === null)
       throw caller.scope ? noSuchAssignment() : removed(await readProject(reader, held.projectId));
     return { caller, assignment: held };
@@ -42,8 +44,10 @@ export async function authorize(
   const member = await findMember(reader, project.id, caller.id);
   const role = effectiveRole(caller, project.id, member?.role);
   if (role === null) throw member && !caller.scope ? removed(project) : noSuchProject(name);
-  if (access === "lead" && role !== "lead")
-    throw new Refusal("forbidden", "Only the project's leads can do this, and you are an annotator in it.");
+  if ((access === "lead" || access === "reviewer") && outranks(access, role)) {
+    const allowed = access === "lead" ? "leads" : "reviewers and leads";
+    throw new Refusal("forbidden", `Only the project's ${allowed} can do this, and you are ${aRole(role)} in it.`);
+  }
   if (access === "admin" && !isAdmin(caller)) throw onlyAdmins();
   return { caller, project, member, actor: { projectId: project.id, name: caller.name } };
 }

@@ -53,6 +53,7 @@ export interface Grants {
   public: { caller: Caller | null };
   user: { caller: Caller };
   member: InProject;
+  reviewer: Grants["lead"];
   lead: InProject & { actor: Actor };
   admin: Grants["lead"];
   assignee: { caller: Caller; assignment: Row<"assignments"> | Row<"slateAssignments"> };

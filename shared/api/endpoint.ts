@@ -4,10 +4,10 @@ import { MAX_LEVELS, MAX_WRITTEN_LENGTH } from "../limits.ts";
 import { cleanText } from "../text.ts";
 
 /**
- * Who may call an endpoint. `member` and `lead` refer to the project in the path, and admins lead every project.
- * `assignee` is the project member who was given the assignment in the path.
+ * Who may call an endpoint. `member`, `reviewer` and `lead` refer to the project in the path, and admins lead every
+ * project. `reviewer` admits leads too. `assignee` is the project member who was given the assignment in the path.
  */
-export type Access = "public" | "user" | "member" | "lead" | "admin" | "assignee";
+export type Access = "public" | "user" | "member" | "reviewer" | "lead" | "admin" | "assignee";
 
 export interface Endpoint {
   access: Access;
@@ -23,9 +23,11 @@ export interface Endpoint {
 /** Keyed by method and path, so the client needs only the types. */
 export type EndpointTable = Record<`${"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} /${string}`, Endpoint>;
 
+/** From the least trusted to the most. */
 export const ROLES = ["annotator", "reviewer", "lead"] as const;
 export const role = z.enum(ROLES);
 export type Role = z.infer<typeof role>;
+export const outranks = (first: Role, second: Role): boolean => ROLES.indexOf(first) > ROLES.indexOf(second);
 
 export const shortText = cleanText.trim().min(1).max(200);
 export const rowId = z.coerce.number<number>().int().positive();

@@ -7,6 +7,7 @@ import type { PairAction } from "../api/quality.ts";
 import type { AskResult } from "../api/slates.ts";
 import type { Side, Winner } from "../scales.ts";
 import type { SlateKind } from "../slates.ts";
+import { aRole } from "./access.ts";
 import { describeImport } from "./imports.ts";
 import { plural } from "./numbers.ts";
 import { describeAsk, describeReported, SUBJECT } from "./slates.ts";
@@ -125,7 +126,7 @@ const SENTENCES = {
   joined: ({ name, role, claimed_labels }: OfMember & { role: Role; claimed_labels: boolean }) =>
     `Joined as ${role}${claimed_labels ? `, with the imported labels of ${name}` : ""}`,
   role_changed: ({ name, role }: OfMember & { role: Role | null }) =>
-    role ? `Made ${name} ${role === "lead" ? "a lead" : "an annotator"}` : `Removed ${name}`,
+    role ? `Made ${name} ${aRole(role)}` : `Removed ${name}`,
   account_changed: ({ name, disabled }: OfMember & { disabled: boolean }) =>
     `${disabled ? "Disabled" : "Enabled"} the account of ${name}`,
   token_made: ({ name, role }: OfMember & { role: Role }) => `Made an API token for ${name} as ${role}`,

@@ -24,11 +24,11 @@ function withUrls(content: StoredContent, urlOf: UrlOf): ShownContent {
 export const showContent = (content: StoredContent, urlOf: UrlOf): ShownContent =>
   withUrls(withoutProvider(content), urlOf);
 
-/** Content for an annotator. Media are addressed by assignment and place, so a URL says nothing of the file or the pair. */
+/** Content for an annotator or a reviewer. Media are addressed by lease and place, so a URL says nothing of the file or the pair. */
 export const showBlind = (
   content: StoredContent,
   rubric: Rubric,
   token: string,
   place: string | number,
-): ShownContent =>
-  withUrls(blinded(content, rubric), (_, index) => `/api/assignments/${token}/media/${place}/${index}`);
+  leases = "/api/assignments",
+): ShownContent => withUrls(blinded(content, rubric), (_, index) => `${leases}/${token}/media/${place}/${index}`);

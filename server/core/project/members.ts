@@ -1,6 +1,6 @@
 import { and, asc, eq, getTableColumns, gt } from "drizzle-orm";
 import type { Team } from "../../../shared/api/accounts.ts";
-import type { Role } from "../../../shared/api/endpoint.ts";
+import { outranks, type Role } from "../../../shared/api/endpoint.ts";
 import { nameKey } from "../../../shared/text.ts";
 import { only, param, prepared, type Reader, type Transaction } from "../../db/database.ts";
 import type { Row } from "../../db/schema/index.ts";
@@ -69,7 +69,7 @@ export async function joinProject(
     );
   }
 
-  const joined = { userId: user.id, role: own?.role === "lead" ? own.role : offered, changeId: 0 };
+  const joined = { userId: user.id, role: own?.role && outranks(own.role, offered) ? own.role : offered, changeId: 0 };
   if (imported)
     await tx.delete(invites).where(and(eq(invites.projectId, projectId), eq(invites.memberName, imported.name)));
   const known = own ?? imported;

@@ -9,7 +9,7 @@ import { settleSlates } from "./slate-state.ts";
 
 /** Releases all that someone holds when they are paused, excluded or removed. Their pairs rejoin the started ones. */
 export async function releaseLeases(tx: Transaction, member: Member): Promise<void> {
-  const { assignments, slateAssignments, pairs, projects } = tx.tables;
+  const { assignments, slateAssignments, reviews, pairs, projects } = tx.tables;
   const project = await lockLiveProject(tx, member.projectId);
   const release = async (table: typeof assignments | typeof slateAssignments): Promise<number[]> =>
     idsOf(
@@ -19,6 +19,10 @@ export async function releaseLeases(tx: Transaction, member: Member): Promise<vo
         .where(and(eq(table.memberId, member.id), eq(table.state, "held")))
         .returning({ id: "pairId" in table ? table.pairId : table.slateId }),
     );
+  await tx
+    .update(reviews)
+    .set({ state: "released" })
+    .where(and(eq(reviews.memberId, member.id), eq(reviews.state, "held")));
   await settleSlates(tx, project, await release(slateAssignments));
 
   const released = and(among(pairs.id, await release(assignments)), publishedPairs(tx, project));

@@ -1,5 +1,5 @@
-import { and, eq, isNotNull } from "drizzle-orm";
-import type { Role } from "../../../shared/api/endpoint.ts";
+import { and, eq, inArray, isNotNull } from "drizzle-orm";
+import { outranks, ROLES, type Role } from "../../../shared/api/endpoint.ts";
 import { type Actor, record } from "../../core/project/events.ts";
 import { lockForWrite } from "../../core/project/write-count.ts";
 import { releaseLeases } from "../../core/state/release-leases.ts";
@@ -29,10 +29,16 @@ export function changeRole(db: Database, actor: Actor, memberId: number, role: R
       await revokeMadeBy(tx, actor, { id: userId, name });
       await tx.update(users).set({ ledDeletedProject: false }).where(eq(users.id, userId));
     }
-    const beyondRole = role === null ? undefined : eq(credentials.role, "lead");
+    const beyondRole =
+      role === null
+        ? undefined
+        : inArray(
+            credentials.role,
+            ROLES.filter((each) => outranks(each, role)),
+          );
     await tx
       .delete(credentials)
       .where(and(eq(credentials.userId, userId), eq(credentials.projectId, projectId), beyondRole));
-    if (role === null) await releaseLeases(tx, member);
+    if (role !== "annotator" || member.role === "reviewer") await releaseLeases(tx, member);
   });
 }

@@ -1,5 +1,5 @@
 import { and, asc, eq } from "drizzle-orm";
-import type { Role } from "../../../shared/api/endpoint.ts";
+import { outranks, type Role } from "../../../shared/api/endpoint.ts";
 import type { ProjectDetail, ProjectSettings, ProjectSummary } from "../../../shared/api/projects.ts";
 import type { Rubric } from "../../../shared/rubric.ts";
 import { hasLabels } from "../../core/answers/labels.ts";
@@ -83,7 +83,7 @@ export function effectiveRole(caller: Caller, projectId: number, role: Role | nu
   const own = caller.admin ? "lead" : (role ?? null);
   if (caller.scope === null || own === null) return own;
   if (caller.scope.projectId !== projectId) return null;
-  return caller.scope.role === "lead" ? own : "annotator";
+  return outranks(caller.scope.role, own) ? own : caller.scope.role;
 }
 
 export async function projectsOf(

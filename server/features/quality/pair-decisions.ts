@@ -26,35 +26,47 @@ async function changedSince(reader: Reader, pair: Pair): Promise<Refusal> {
   return new Refusal("conflict", `Nothing was done, because the pair has changed since you looked.${news}`);
 }
 
-/** A lead's change to the `version` of a pair that they saw. `change` returns the event for the log. */
+/** Returns the event for the log. */
+type Change = (tx: Transaction, pair: Pair, project: Project) => Promise<ProjectEvent>;
+
+/** Makes a change under the project's lock, settles the pair and logs the event. */
+export async function applyChange(
+  tx: Transaction,
+  project: Project,
+  actor: Actor,
+  pair: Pair,
+  change: Change,
+): Promise<PairChanged> {
+  const event = await change(tx, pair, project);
+  await settlePairs(tx, project, [pair.id]);
+  await record(tx, actor, event, pair.id);
+  const summary = describeEvent(event);
+  return { ok: true, summary, version: await versionOfPair(tx, await requirePair(tx, project, pair.id)) };
+}
+
+/** A lead's change to the `version` of a pair that they saw. */
 export async function changePair(
   db: Database,
   actor: Actor,
   number: number,
   version: string | undefined,
-  change: (tx: Transaction, pair: Pair, project: Project) => Promise<ProjectEvent>,
+  change: Change,
 ): Promise<PairChanged> {
   await settleProject(db, actor.projectId);
   return db.write(async (tx) => {
     const project = await lockProject(tx, actor.projectId);
     const pair = await requirePair(tx, project, number);
     if (version !== undefined && version !== (await versionOfPair(tx, pair))) throw await changedSince(tx, pair);
-    const event = await change(tx, pair, project);
-    await settlePairs(tx, project, [pair.id]);
-    await record(tx, actor, event, pair.id);
-    const summary = describeEvent(event);
-    return { ok: true, summary, version: await versionOfPair(tx, await requirePair(tx, project, number)) };
+    return applyChange(tx, project, actor, pair, change);
   });
 }
 
+export const adjudicate = (db: Database, actor: Actor, number: number, request: Adjudication): Promise<PairChanged> =>
+  changePair(db, actor, number, request.version, adjudicationBy(actor, request));
+
 /** Every action but `undo` closes the pair's reports. A decision is not a label, so it never enters agreement. */
-export function adjudicate(
-  db: Database,
-  actor: Actor,
-  number: number,
-  { action, labels, note, version }: Adjudication,
-): Promise<PairChanged> {
-  return changePair(db, actor, number, version, async (tx, pair, project) => {
+export function adjudicationBy(actor: Actor, { action, labels, note }: Adjudication): Change {
+  return async (tx, pair, project) => {
     const about = { pair_id: pair.externalId, note };
     if (action === "undo") {
       const step = lastStep(pair);
@@ -82,5 +94,5 @@ export function adjudicate(
     const labelTarget = Math.max(pair.labelCount + labels, ruleFor(project, pair).labels_per_pair);
     await takeStep(tx, pair, action, { ...UNDECIDED, labelTarget });
     return { type: "labels_requested", ...about, labels };
-  });
+  };
 }

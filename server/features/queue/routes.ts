@@ -21,6 +21,8 @@ import type { Lease } from "./work.ts";
 export const labellingRoutes: Routes = (route, { db, media }) => {
   /** An admin becomes a member by starting to label. */
   async function memberOf({ project, member, caller }: Grants["member"]): Promise<MemberRef> {
+    if (caller.scope?.role === "reviewer")
+      throw new Refusal("forbidden", "A reviewer's token cannot be used to label.");
     const { id } = member ?? (await db.write((tx) => joinProject(tx, project.id, caller, "lead")));
     return { projectId: project.id, memberId: id };
   }

@@ -6,8 +6,7 @@ import type { Evidence, Spot } from "../../../../shared/evidence.ts";
 import { PANES, type Pane } from "../../../../shared/orientation.ts";
 import type { Reader } from "../../../db/database.ts";
 import { Refusal } from "../../../errors.ts";
-import type { PairLease } from "../work.ts";
-import { screenOf } from "./screen.ts";
+import { screenOf, type Viewpoint } from "./screen.ts";
 
 type ByPane = Record<Pane, Evidence[]>;
 
@@ -20,7 +19,7 @@ const PART_TYPES: Record<Spot["kind"], string[]> = {
 /** `shown` has the stored place and the type of each part that the annotator was sent in that pane. */
 type Renumber = (spot: Spot, shown: { place: number; type: string | undefined }[], pane: Pane) => number;
 
-async function renumbered(reader: Reader, row: PairLease, evidence: ByPane, renumber: Renumber): Promise<ByPane> {
+async function renumbered(reader: Reader, row: Viewpoint, evidence: ByPane, renumber: Renumber): Promise<ByPane> {
   if (PANES.every((pane) => evidence[pane].length === 0)) return evidence;
   const { places, rubric } = await screenOf(reader, row);
   const inPane = (pane: Pane): Evidence[] => {
@@ -32,12 +31,12 @@ async function renumbered(reader: Reader, row: PairLease, evidence: ByPane, renu
 }
 
 /** Refuses a spot that the annotator cannot have seen. */
-export const evidenceToStore = (reader: Reader, row: PairLease, evidence: ByPane): Promise<ByPane> =>
+export const evidenceToStore = (reader: Reader, row: Viewpoint, evidence: ByPane): Promise<ByPane> =>
   renumbered(reader, row, evidence, ({ kind, part }, shown, pane) => {
     const cited = shown[part];
     if (cited && PART_TYPES[kind].includes(cited.type ?? "")) return cited.place;
     throw new Refusal("invalid", `Part ${part} of the ${pane} response has no ${kind} to cite.`);
   });
 
-export const evidenceToShow = (reader: Reader, row: PairLease, evidence: ByPane): Promise<ByPane> =>
+export const evidenceToShow = (reader: Reader, row: Viewpoint, evidence: ByPane): Promise<ByPane> =>
   renumbered(reader, row, evidence, ({ part }, shown) => shown.filter(({ place }) => place < part).length);

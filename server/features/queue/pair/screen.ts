@@ -24,10 +24,13 @@ const contentOfPair = prepared((reader: Reader) => {
 
 type Screen = Record<"prompt" | "left" | "right", StoredContent> & { reference: StoredContent | null };
 
+/** What decides how a pair appears on someone's screen. */
+export type Viewpoint = Pick<PairLease, "projectId" | "pairId" | "shown" | "rubricId">;
+
 /** Everything that an assignment may show, by its place on screen. */
 export async function screenOf(
   reader: Reader,
-  { projectId, pairId, shown, rubricId }: PairLease,
+  { projectId, pairId, shown, rubricId }: Viewpoint,
 ): Promise<{ places: Screen; rubric: Rubric }> {
   const { prompt, reference, a, b } = only(await contentOfPair(reader).execute({ pair: pairId }));
   const rubric = await readRubric(reader, projectId, rubricId);
