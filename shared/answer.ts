@@ -1,5 +1,6 @@
 import type { Evidence } from "./evidence.ts";
 import { PANES, type Pane } from "./orientation.ts";
+import { answerTo, expectedOf, isGiven } from "./questions.ts";
 import type { Criterion, Rubric } from "./rubric.ts";
 import { isOnScale, type ScaleName, type Side, winnerOf } from "./scales.ts";
 
@@ -23,6 +24,9 @@ export interface Answer {
   criteria: Criteria<Pane>;
   notes: Notes<Pane>;
   evidence: EvidenceFor<Pane>;
+  /** Both are absent when they say nothing, as in every answer that a browser kept from before they existed. */
+  answers?: QuestionAnswers;
+  both_bad?: boolean;
 }
 
 export interface Gap {
@@ -31,14 +35,33 @@ export interface Gap {
   message: string;
 }
 
+/** The first thing in an answer that its rubric does not offer. The page never sends one. */
+function firstMisfit(answer: Answer, rubric: Rubric): Gap | null {
+  const cited = PANES.flatMap((pane) => answer.evidence[pane].flatMap(({ criterion }) => criterion ?? []));
+  for (const key of [...Object.keys(answer.criteria), ...cited]) {
+    const [field, criterion] = [`criteria.${key}`, rubric.criteria.find((known) => known.key === key)];
+    if (!criterion) return { field, message: `The rubric has no criterion "${key}".` };
+    const scores = PANES.map((pane) => answer.criteria[key]?.[pane]);
+    if (scores.some((score) => typeof score === "number" && !(score in criterion.scores))) {
+      const levels = levelsOf(criterion);
+      return { field, message: `"${criterion.title}" is scored from ${levels[0]} to ${levels.at(-1)}.` };
+    }
+  }
+  for (const [key, given] of Object.entries(answer.answers ?? {})) {
+    const [field, question] = [`answers.${key}`, rubric.questions?.find((known) => known.key === key)];
+    if (!question) return { field, message: `The rubric has no question "${key}".` };
+    const expected = expectedOf(question, given);
+    if (expected) return { field, message: `The answer to "${key}" must be ${expected}.` };
+  }
+  return answer.both_bad && !rubric.both_bad
+    ? { field: "both_bad", message: "The rubric does not ask whether both are bad." }
+    : null;
+}
+
 /** Returns the first reason why an answer is not a valid label. The page and the server run the same check. */
 export function firstGap(answer: Answer, rubric: Rubric, scale: ScaleName): Gap | null {
-  const cited = PANES.flatMap((pane) => answer.evidence[pane].flatMap(({ criterion }) => criterion ?? []));
-  const named = [...Object.keys(answer.criteria), ...cited];
-  const unknown = named.find((key) => !rubric.criteria.some((known) => known.key === key));
-  if (unknown !== undefined) {
-    return { field: `criteria.${unknown}`, message: `The rubric has no criterion "${unknown}".` };
-  }
+  const misfit = firstMisfit(answer, rubric);
+  if (misfit) return misfit;
 
   if (answer.rating === null) return { field: "rating", message: "Choose a rating." };
   if (!isOnScale(scale, answer.rating)) {
@@ -48,6 +71,8 @@ export function firstGap(answer: Answer, rubric: Rubric, scale: ScaleName): Gap 
     const pane = PANES.find((candidate) => (answer.criteria[key]?.[candidate] ?? null) === null);
     if (pane) return { field: `criteria.${key}.${pane}`, message: `Score the ${pane} response on "${title}".` };
   }
+  const open = rubric.questions?.find(({ key, required }) => required && !isGiven(answerTo(key, answer.answers)));
+  if (open) return { field: `answers.${open.key}`, message: `Answer "${open.question}"` };
   const unnoted = rubric.notes === "required" && PANES.find((pane) => !answer.notes[pane].trim());
   if (unnoted) return { field: `notes.${unnoted}`, message: `Add a note on the ${unnoted} response.` };
   if (rubric.rationale === "required" && !answer.rationale.trim()) {

@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { answerInWords, choicesOf } from "../../shared/questions.ts";
 import type { Criterion, Rubric } from "../../shared/rubric.ts";
 import { Markdown } from "./markdown.tsx";
 
@@ -28,6 +29,20 @@ export function RubricGuide({ rubric }: { rubric: Rubric }): ReactNode {
           <ScoreMeanings criterion={criterion} />
         </section>
       ))}
+      {rubric.questions?.map((question) => (
+        <section key={question.key} className="border-t pt-3">
+          <h3 className="font-semibold">{question.question}</h3>
+          <p className="text-muted">{choicesOf(question)?.map(answerInWords).join(" · ") ?? "In your own words"}</p>
+        </section>
+      ))}
+      {rubric.both_bad && (
+        <section className="border-t pt-3">
+          <h3 className="font-semibold">Both are bad</h3>
+          <p className="text-muted">
+            Mark this when neither response is acceptable. Rate as well, to say which is less bad.
+          </p>
+        </section>
+      )}
       {rubric.examples.map(({ title, text }) => (
         <section key={title} className="border-t pt-3">
           <h3 className="mb-1 font-semibold">Example: {title}</h3>

@@ -4,7 +4,7 @@ import { MAX_SECONDS, MAX_WRITTEN_LENGTH } from "../limits.ts";
 import { REASONING_GRADES, type ReasoningGrade } from "../reasoning-grades.ts";
 import { MOST_RANKED, SLATE_KINDS } from "../slates.ts";
 import { cleanText } from "../text.ts";
-import { criterionScore, done, type EndpointTable, shortText, shownContent } from "./endpoint.ts";
+import { criterionScore, done, type EndpointTable, questionAnswers, shortText, shownContent } from "./endpoint.ts";
 import { scaleName } from "./projects.ts";
 
 const written = cleanText.max(MAX_WRITTEN_LENGTH);
@@ -76,6 +76,8 @@ const answer = z.object({
   evidence: z
     .strictObject({ left: evidenceList.default([]), right: evidenceList.default([]) })
     .default({ left: [], right: [] }),
+  answers: questionAnswers.optional().describe("By question key: true or false, the text of an option, or free text"),
+  both_bad: z.boolean().optional().describe("If the rubric asks. The rating still says which is better"),
 });
 
 const submission = z.object({

@@ -1,19 +1,14 @@
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import type { Answer, CriterionScore } from "../../../shared/answer.ts";
+import { type Answer, type CriterionScore, levelsOf } from "../../../shared/answer.ts";
 import { PANES, type Pane } from "../../../shared/orientation.ts";
 import type { Criterion, Rubric } from "../../../shared/rubric.ts";
 import { PANE_TEXT } from "../../content/response-pane.tsx";
 import { Key } from "../../ui/button.tsx";
 import { nameOf } from "../../ui/key-names.ts";
-import { focusField, typeInRationale } from "./fields.ts";
+import { EXIT_SHORTCUTS, focusField, typeInRationale } from "./fields.ts";
 import type { DraftEditor } from "./use-draft.ts";
 
-const SCORES = [0, 1, 2, 3, "na"] as const;
 const SCORE_KEYS: Record<string, CriterionScore> = {
-  0: 0,
-  1: 1,
-  2: 2,
-  3: 3,
   x: "na",
   "Shift+x": "na",
   "-": "na",
@@ -21,8 +16,6 @@ const SCORE_KEYS: Record<string, CriterionScore> = {
   Delete: null,
 };
 const MOVES: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -2, ArrowDown: 2 };
-/** Shortcuts that would close the pair. While a score has the focus, they are typed into the rationale instead. */
-const EXIT_SHORTCUTS = ["Shift+s", "b", "u"];
 const CHOSEN: Record<Pane, string> = { left: "aria-checked:bg-side-l", right: "aria-checked:bg-side-r" };
 
 const cellsOf = (rubric: Rubric): { key: string; pane: Pane; field: string; required: boolean }[] =>
@@ -61,13 +54,14 @@ export function Criteria({ rubric, draft, onScored }: CriteriaProps): ReactNode 
   const cellAfter = (place: number): string | undefined =>
     cells.slice(place + 1).find(({ required }) => required || !cells[place]?.required)?.field;
 
-  const onKeyDown = (event: KeyboardEvent, key: string, pane: Pane): void => {
+  const onKeyDown = (event: KeyboardEvent, { key, scores }: Criterion, pane: Pane): void => {
     if (event.altKey) return;
     const name = nameOf(event);
     if (EXIT_SHORTCUTS.includes(name)) typeInRationale(event);
-    const [score, move, place] = [SCORE_KEYS[name], MOVES[name], placeOf(key, pane)];
+    const score = name in scores ? Number(name) : SCORE_KEYS[name];
+    const [move, place] = [MOVES[name], placeOf(key, pane)];
     if (score === undefined && move === undefined && !/^\d$/.test(name)) return;
-    // A stray 4 to 7 here must not become the rating.
+    // A digit that is no level here must not become the rating.
     event.preventDefault();
     if (move !== undefined) focusField(cells[place + move]?.field ?? "");
     else if (score === null) setScore(key, pane, null);
@@ -104,18 +98,19 @@ export function Criteria({ rubric, draft, onScored }: CriteriaProps): ReactNode 
             <div className="grid grid-cols-2 gap-3 sm:max-lg:gap-[30%] lg:mt-0.5">
               {PANES.map((pane) => {
                 const chosen = draft.answer.criteria[criterion.key]?.[pane] ?? null;
+                const levels = levelsOf(criterion);
                 return (
                   <div
                     key={pane}
                     role="radiogroup"
                     aria-label={`${criterion.title}, ${pane}`}
                     data-field={`criteria.${criterion.key}.${pane}`}
-                    className="grid grid-cols-5 rounded-md bg-sunken outline-ink outline-offset-1 focus-within:outline-2"
-                    onKeyDown={(event) => onKeyDown(event, criterion.key, pane)}
+                    className="flex rounded-md bg-sunken outline-ink outline-offset-1 focus-within:outline-2"
+                    onKeyDown={(event) => onKeyDown(event, criterion, pane)}
                     onFocus={() => setFocused(criterion)}
                     onBlur={() => setFocused(undefined)}
                   >
-                    {SCORES.map((score) => (
+                    {[...levels, "na" as const].map((score) => (
                       // biome-ignore lint/a11y/useSemanticElements: a native radio would take the arrow keys, and cannot be cleared
                       <button
                         key={score}
@@ -124,8 +119,8 @@ export function Criteria({ rubric, draft, onScored }: CriteriaProps): ReactNode 
                         aria-checked={score === chosen}
                         aria-label={score === "na" ? "n/a: does not apply" : undefined}
                         title={score === "na" ? "Does not apply (X)" : criterion.scores[score]}
-                        tabIndex={score === (chosen ?? 0) ? 0 : -1}
-                        className={`h-6 rounded-md text-muted text-xs outline-none hover:text-ink aria-checked:font-semibold aria-checked:text-surface ${CHOSEN[pane]}`}
+                        tabIndex={score === (chosen ?? levels[0]) ? 0 : -1}
+                        className={`h-6 flex-1 rounded-md text-muted text-xs outline-none hover:text-ink aria-checked:font-semibold aria-checked:text-surface ${CHOSEN[pane]}`}
                         // A click must not take the focus, or the next digit would be a score instead of the rating.
                         onMouseDown={(event) => event.preventDefault()}
                         onClick={() => onClick(criterion.key, pane, score === chosen ? null : score)}
@@ -148,8 +143,11 @@ export function Criteria({ rubric, draft, onScored }: CriteriaProps): ReactNode 
 /** Explains a criterion's scores. It covers the rating scale, which is not in use meanwhile, and so hides no response. */
 function Meanings({ criterion }: { criterion: Criterion }): ReactNode {
   return (
-    <div className="card pointer-events-none fixed inset-x-2 bottom-2 z-10 grid min-h-26 grid-cols-4 content-start gap-x-4 gap-y-1 px-3 py-2 max-lg:min-h-30">
-      <p className="col-span-4 flex justify-between gap-4 font-medium">
+    <div
+      className="card pointer-events-none fixed inset-x-2 bottom-2 z-10 grid min-h-26 content-start gap-x-4 gap-y-1 px-3 py-2 max-lg:min-h-30"
+      style={{ gridTemplateColumns: `repeat(${levelsOf(criterion).length}, minmax(0, 1fr))` }}
+    >
+      <p className="col-span-full flex justify-between gap-4 font-medium">
         {criterion.question}
         <span className="shrink-0 font-normal text-muted text-xs leading-5">
           <Key>X</Key> does not apply <Key>Esc</Key> go on to the rating

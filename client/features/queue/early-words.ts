@@ -39,7 +39,9 @@ export function useEarlyWords(draft: RationaleDraft, goToRationale: (() => void)
     const { key, timeStamp } = event;
     if (event.repeat || key === "Shift") return;
     const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey;
-    const mayBeText = isPlain && /^[\p{L} ]$/u.test(key) && !isTyping(event) && !document.querySelector("dialog[open]");
+    const isAnswer = event.target instanceof Element && event.target.closest(`[data-letters*="${CSS.escape(key)}"]`);
+    const mayBeText =
+      isPlain && !isAnswer && /^[\p{L} ]$/u.test(key) && !isTyping(event) && !document.querySelector("dialog[open]");
     const before = mayBeText && timeStamp - typed.current.at < GAP_MS ? typed.current.text : "";
     typed.current = { text: mayBeText ? before + key : "", at: timeStamp };
 

@@ -1,5 +1,8 @@
 import type { KeyboardEvent } from "react";
 
+/** Shortcuts that would close the pair. While a score or a choice has the focus, they are typed into the rationale instead. */
+export const EXIT_SHORTCUTS = ["Shift+s", "b", "u"];
+
 /** Focuses the control for a field of the answer, named as `firstGap` names it. */
 export function focusField(field: string): boolean {
   const holder = document.querySelector<HTMLElement>(`[data-field="${field}"]`);

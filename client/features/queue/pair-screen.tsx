@@ -17,8 +17,9 @@ import { loaderOf } from "./media-loader.ts";
 import type { Action } from "./outbox.ts";
 import { CiteDialog, ContradictionDialog } from "./pair-dialogs.tsx";
 import { PracticeFeedback } from "./practice-feedback.tsx";
-import { RatingScale } from "./rating-scale.tsx";
+import { BothBad, RatingScale } from "./rating-scale.tsx";
 import { ReportDialog } from "./report-dialog.tsx";
+import { firstOpenQuestion } from "./rubric-questions.tsx";
 import { SavedAnswer } from "./saved-answer.tsx";
 import { ScoresPanel } from "./scores-panel.tsx";
 import type { ScreenProps } from "./screen-props.ts";
@@ -85,6 +86,10 @@ function WorkingPair({
           r: () => answering.goTo("rationale"),
           c: () => answering.goTo(firstUnscored(rubric, draft.latest()) ?? "notes.left"),
           n: () => answering.goTo("notes.left"),
+          y:
+            Boolean(rubric.questions?.length) &&
+            (() => answering.goTo(firstOpenQuestion(rubric, draft.latest()) ?? "")),
+          x: rubric.both_bad && unlessTypingWord(answering.toggleBothBad),
           e: answering.startCiting,
           b: unlessTypingWord(report),
           "Shift+s": skip && unlessTypingWord(skip),
@@ -138,12 +143,17 @@ function WorkingPair({
       ) : (
         <>
           {revision && <SavedAnswer work={assignment} saved={revision.saved} draft={draft} />}
-          <RatingScale
-            scale={assignment.scale}
-            rating={draft.answer.rating}
-            disabled={!mediaReady}
-            onRate={answering.rate}
-          />
+          <div className="flex gap-x-3 gap-y-1.5 max-lg:flex-col">
+            <RatingScale
+              scale={assignment.scale}
+              rating={draft.answer.rating}
+              disabled={!mediaReady}
+              onRate={answering.rate}
+            />
+            {rubric.both_bad && (
+              <BothBad isMarked={draft.answer.both_bad === true} onToggle={answering.toggleBothBad} />
+            )}
+          </div>
           <AnswerBar
             question='Why? Call them "left" and "right".'
             required={rubric.rationale === "required"}

@@ -1,7 +1,7 @@
 import type { KeyboardEvent, ReactNode } from "react";
 import { describeRating, SCALES, type ScaleName } from "../../../shared/scales.ts";
 import { Key } from "../../ui/button.tsx";
-import { digitOf, isWriting } from "../../ui/key-names.ts";
+import { digitOf, isWriting, nameOf } from "../../ui/key-names.ts";
 import { typeInRationale } from "./fields.ts";
 
 const STYLES = {
@@ -17,10 +17,33 @@ interface RatingScaleProps {
   onRate(rating: number): void;
 }
 
-/** While the scale as a whole has the focus, a digit rates and a word starts the rationale. */
+/** While the scale as a whole has the focus, a digit rates, X marks both as bad, and a word starts the rationale. */
 function onKeyDown(event: KeyboardEvent): void {
-  const isWord = isWriting(event) && digitOf(event) === undefined && !event.ctrlKey && !event.metaKey;
+  const isWord =
+    isWriting(event) && nameOf(event) !== "x" && digitOf(event) === undefined && !event.ctrlKey && !event.metaKey;
   if (isWord && event.target === event.currentTarget) typeInRationale(event);
+}
+
+/** Beside the scale, and apart from it: the rating still says which of the two is less bad. */
+export function BothBad({ isMarked, onToggle }: { isMarked: boolean; onToggle(): void }): ReactNode {
+  return (
+    <label
+      title="Rate as well, to say which is less bad."
+      className="flex min-h-9 shrink-0 items-center justify-center gap-2 rounded-md border bg-surface px-2.5 font-medium hover:bg-sunken has-checked:border-danger has-checked:text-danger"
+    >
+      <input
+        type="checkbox"
+        className="size-3.5 accent-danger"
+        aria-keyshortcuts="X"
+        checked={isMarked}
+        onChange={onToggle}
+      />
+      Both are bad
+      <span aria-hidden className="flex">
+        <Key>X</Key>
+      </span>
+    </label>
+  );
 }
 
 export function RatingScale({ scale, rating: chosen, disabled, onRate }: RatingScaleProps): ReactNode {
@@ -29,7 +52,7 @@ export function RatingScale({ scale, rating: chosen, disabled, onRate }: RatingS
     <div
       data-field="rating"
       tabIndex={-1}
-      className="rounded-md outline-ink outline-offset-2 focus:outline-2"
+      className="min-w-0 grow rounded-md outline-ink outline-offset-2 focus:outline-2"
       onKeyDown={onKeyDown}
     >
       <fieldset aria-label="Rating" className="grid min-w-0 auto-cols-fr grid-flow-col gap-1.5" disabled={disabled}>

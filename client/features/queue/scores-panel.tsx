@@ -9,6 +9,7 @@ import { describeSpot } from "../../content/spots.ts";
 import type { Viewer } from "../../content/viewer.ts";
 import { Button, IconButton, Key } from "../../ui/button.tsx";
 import { Criteria } from "./criteria.tsx";
+import { RubricQuestions } from "./rubric-questions.tsx";
 import type { DraftEditor } from "./use-draft.ts";
 
 interface ScoresPanelProps {
@@ -21,12 +22,14 @@ interface ScoresPanelProps {
 
 export function ScoresPanel({ rubric, draft, viewer, onCite, onScored }: ScoresPanelProps): ReactNode {
   const { notes, evidence } = draft.answer;
+  const { questions = [] } = rubric;
   const remove = (pane: Pane, item: Evidence): void =>
     draft.change({ evidence: { ...evidence, [pane]: evidence[pane].filter((each) => each !== item) } });
 
   return (
     <div className="flex flex-col gap-3">
       {rubric.criteria.length > 0 && <Criteria rubric={rubric} draft={draft} onScored={onScored} />}
+      {questions.length > 0 && <RubricQuestions questions={questions} draft={draft} onAnswered={onScored} />}
       <div className="grid grid-cols-2 gap-3">
         {PANES.map((pane) => (
           <textarea

@@ -10,6 +10,7 @@ import type { PaneSpot } from "../../content/spots.ts";
 import type { Viewer } from "../../content/viewer.ts";
 import { focusField, leaveField } from "./fields.ts";
 import type { Action } from "./outbox.ts";
+import { firstRequiredQuestion } from "./rubric-questions.tsx";
 import { findStrayDigits, type StrayDigits } from "./stray-keys.tsx";
 import { useActOnce } from "./use-act-once.ts";
 import type { DraftEditor } from "./use-draft.ts";
@@ -39,6 +40,7 @@ export interface Answering {
   /** Focuses the first missing field, or else the rationale. With no field in focus, typed words would act as shortcuts. */
   goToNextGap(): void;
   rate(rating: number): void;
+  toggleBothBad(): void;
   submit(): void;
   skip(): void;
   startCiting(): void;
@@ -66,7 +68,7 @@ export function useAnswering({
   const goTo = (field: string): void => {
     flushSync(() => {
       viewer.change({ fullScreen: false });
-      if (/^(criteria|notes)/.test(field)) showScores();
+      if (/^(criteria|answers|notes)/.test(field)) showScores();
     });
     if (!focusField(field)) leaveField();
   };
@@ -84,7 +86,12 @@ export function useAnswering({
     question,
     ask,
     goTo,
-    goToNextGap: () => goTo(firstGap(draft.latest(), rubric, assignment.scale)?.field ?? "rationale"),
+    goToNextGap() {
+      const answer = draft.latest();
+      // Questions come before the rating here, because they are in the same panel as the scores.
+      goTo(firstRequiredQuestion(rubric, answer) ?? firstGap(answer, rubric, assignment.scale)?.field ?? "rationale");
+    },
+    toggleBothBad: () => draft.change({ both_bad: draft.latest().both_bad ? undefined : true }),
     rate(rating) {
       if (mediaReady) draft.change({ rating });
       else showHint("Not rated: the media are still loading. Press Esc and rate again once you see them.");

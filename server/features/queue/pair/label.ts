@@ -3,12 +3,13 @@ import { firstGap } from "../../../../shared/answer.ts";
 import type { LabelBody, OwnLabel } from "../../../../shared/api/labelling.ts";
 import { mapValues } from "../../../../shared/group.ts";
 import { toPanes, toSides, turnRating } from "../../../../shared/orientation.ts";
+import { answersGiven, extrasOf } from "../../../../shared/questions.ts";
 import { describeRating } from "../../../../shared/scales.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { memberById } from "../../../core/project/members.ts";
 import { readRubric } from "../../../core/project/rubrics.ts";
 import { isPublished } from "../../../core/staging/published.ts";
-import { only, placeholders, prepared, type Reader, type Transaction } from "../../../db/database.ts";
+import { only, param, placeholders, prepared, type Reader, type Transaction } from "../../../db/database.ts";
 import type { Purpose } from "../../../db/schema/labels.ts";
 import { Refusal } from "../../../errors.ts";
 import { digest } from "../../../platform/hash.ts";
@@ -43,7 +44,8 @@ const LABEL_FIELDS = [
 const insertLabel = prepared((tx: Transaction) =>
   tx
     .insert(tx.tables.labels)
-    .values({ ...placeholders(LABEL_FIELDS), changeId: 0 })
+    // A placeholder would store null as the JSON text "null", and on SQLite as false.
+    .values({ ...placeholders(LABEL_FIELDS), changeId: 0, answers: param("answers"), bothBad: param("bothBad") })
     .onConflictDoNothing()
     .prepare("insert_label"),
 );
@@ -57,17 +59,20 @@ export async function validateLabel(
   const { tx, project, member } = session;
   if (body.scale && body.scale !== project.scale)
     throw new Refusal("conflict", "The scale has changed since you rated. Rate again.");
-  const gap = firstGap(body, await readRubric(tx, project.id, lease.rubricId), project.scale);
+  const rubric = await readRubric(tx, project.id, lease.rubricId);
+  const gap = firstGap(body, rubric, project.scale);
   if (gap) throw new Refusal("invalid", gap.message);
   const evidence = await evidenceToStore(tx, lease, body.evidence);
   const { rating, rationale, criteria, notes } = body;
   const { shown } = lease;
   const purpose = purposeOf(pair, lease);
+  const answers = rubric.questions?.length ? answersGiven(rubric.questions, body.answers) : null;
+  const bothBad = rubric.both_bad ? body.both_bad === true : null;
+  const said = [rating, rationale, criteria, notes, evidence, ...Object.entries(extrasOf({ answers, bothBad }))];
 
   return {
     // A retaken test uses the same lease, and can repeat an earlier answer word for word.
-    digest: (reportedAt) =>
-      digest(lease.id, purpose === "test" ? lease.leasedAt : reportedAt, rating, rationale, criteria, notes, evidence),
+    digest: (reportedAt) => digest(lease.id, purpose === "test" ? lease.leasedAt : reportedAt, ...said),
 
     async earlier() {
       const labels = await labelsGiven(tx, [lease]);
@@ -98,6 +103,8 @@ export async function validateLabel(
         criteria: mapValues(criteria, (scores) => toSides(scores, shown)),
         notes: toSides(notes, shown),
         evidence: toSides(evidence, shown),
+        answers: answers && JSON.stringify(answers),
+        bothBad: bothBad === null ? null : Number(bothBad),
         seconds,
         createdAt: now,
       });
@@ -133,6 +140,7 @@ export async function ownLabel(reader: Reader, project: Project, lease: PairLeas
           criteria: mapValues(label.criteria, (scores) => toPanes(scores, shown)),
           notes: toPanes(label.notes, shown),
           evidence: await evidenceToShow(reader, lease, toPanes(label.evidence, shown)),
+          ...extrasOf(label),
         }
       : null,
   };
