@@ -98,6 +98,8 @@ export function labelTables(c: Columns, earlier: ProjectTables & AccountTables &
       responseId: foreignKey(c, responses),
       labeller: c.integer().notNull(),
       grade: c.text().notNull(),
+      /** Null for an imported one. Those from before this column have their time on their assignment. */
+      seconds: c.real(),
       /** Null for an imported one. */
       rubricId: c.integer(),
       rationale: c.text().notNull().default(""),

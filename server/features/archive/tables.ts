@@ -345,7 +345,7 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       reviewedAt: time.nullable(),
     },
     rankings: { ...given, promptId, places: z.array(z.array(responseId)) },
-    grades: { ...given, responseId, grade: text },
+    grades: { ...given, responseId, grade: text, seconds: seconds.default(null) },
     labels: {
       changeId,
       pairId,

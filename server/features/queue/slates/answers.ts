@@ -42,9 +42,17 @@ export async function validateSlateAnswer(
       const { tx, project, member } = session;
       const stamp = { projectId: project.id, changeId: 0 };
       const given = { labeller: member.id, rubricId: lease.rubricId, rationale, createdAt: now };
-      if (grade !== null)
-        await tx.insert(tx.tables.grades).values({ ...stamp, ...given, responseId: only(shown), grade });
-      else {
+      if (grade !== null) {
+        const { grades } = tx.tables;
+        const responseId = only(shown);
+        if (lease.answeredAt !== null) {
+          // An earlier version kept a grade's time on the lease alone, where this revision is about to replace it.
+          const isTheirs = and(eq(grades.responseId, responseId), eq(grades.labeller, member.id));
+          const isReplaced = and(isTheirs, eq(grades.createdAt, lease.answeredAt));
+          await tx.update(grades).set({ seconds: lease.seconds }).where(isReplaced);
+        }
+        await tx.insert(grades).values({ ...stamp, ...given, responseId, grade, seconds });
+      } else {
         if (project.scale !== RANKING_SCALE) throw new Refusal("conflict", WRONG_SCALE);
         const { prompt, responses } = await contentOf(tx, lease);
         const places = placesOf(ranking).map((tied) => responses.filter((_, index) => tied.includes(index)));
