@@ -10,7 +10,7 @@ import { scaleName } from "./projects.ts";
 const written = cleanText.max(MAX_WRITTEN_LENGTH);
 
 /** Replies are parsed with this schema on their way out, so a field that is not listed cannot reach an annotator. */
-const assignment = z.object({
+export const assignment = z.object({
   id: z.string(),
   prompt: shownContent,
   left: shownContent,
@@ -30,7 +30,7 @@ const assignment = z.object({
 export type Assignment = z.infer<typeof assignment>;
 
 /** Responses to rank, or one to grade. Parsed on its way out, as an assignment is. */
-const slate = z.object({
+export const slate = z.object({
   id: z.string(),
   kind: z.enum(SLATE_KINDS),
   prompt: shownContent,

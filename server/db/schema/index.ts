@@ -1,5 +1,6 @@
 import type { Columns } from "../columns.ts";
 import { accountTables } from "./accounts.ts";
+import { feedbackTables } from "./feedback.ts";
 import { generationTables } from "./generation.ts";
 import { judgeTables } from "./judges.ts";
 import { labelTables } from "./labels.ts";
@@ -16,13 +17,16 @@ export function defineTables(c: Columns) {
   const accounts = accountTables(c, projects);
   const pairs = pairTables(c, projects);
   const earlier = { ...projects, ...accounts, ...pairs };
+  const labels = labelTables(c, earlier);
+  const slates = slateTables(c, earlier);
   return {
     ...earlier,
-    ...labelTables(c, earlier),
+    ...labels,
     ...judgeTables(c, earlier),
     ...runTables(c, earlier),
     ...generationTables(c, earlier),
-    ...slateTables(c, earlier),
+    ...slates,
+    ...feedbackTables(c, { ...earlier, ...labels, ...slates }),
     ...reviewTables(c, earlier),
     ...releaseTables(c, earlier),
   };

@@ -42,6 +42,10 @@ export function labelTables(c: Columns, earlier: ProjectTables & AccountTables &
       reportClosedBy: c.integer(),
       /** When the person last gave or revised a label; orders their history. */
       labelledAt: c.integer(),
+      /** The person has read an answer or a note on the pair, so what they give from then on is not independent. */
+      advised: c.boolean().notNull().default(false),
+      /** A lead has let the person see the pair's decision. Their label is final, and the pair is never new to them. */
+      revealed: c.boolean().notNull().default(false),
     },
     (t) => [
       c.uniqueIndex("assignments_once").on(t.pairId, t.memberId, t.purpose, t.rubricId),

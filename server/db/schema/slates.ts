@@ -69,6 +69,8 @@ export function slateTables(c: Columns, earlier: ProjectTables & AccountTables &
       answeredAt: c.integer(),
       /** The ids of its answers and the digests of its reports, oldest first, so that a retry is recognised. */
       submissions: c.json<string[]>().notNull(),
+      /** The person has read the answer to a question on the slate. */
+      advised: c.boolean().notNull().default(false),
     },
     (t) => [
       c.uniqueIndex("slate_assignments_once").on(t.slateId, t.memberId, t.rubricId),

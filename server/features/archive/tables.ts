@@ -4,6 +4,7 @@
 import { z } from "zod";
 import { STANDINGS } from "../../../shared/api/annotators.ts";
 import { shortText, side } from "../../../shared/api/endpoint.ts";
+import { MESSAGE_KINDS } from "../../../shared/api/feedback.ts";
 import { projectName, scaleName } from "../../../shared/api/projects.ts";
 import { DECISIONS, KNOWN_USES, PAIR_ACTIONS } from "../../../shared/api/quality.ts";
 import { releaseName, SPLITS } from "../../../shared/api/releases.ts";
@@ -112,6 +113,7 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
     expiresAt: time,
     report: text.nullable(),
     reportedAt: time.nullable().default(null),
+    advised: flag.default(false),
   };
   const given = {
     changeId,
@@ -324,6 +326,7 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       state: z.enum([...LEASE_STATES, "owed"]),
       shown: order,
       reportClosedBy: count.nullable().default(null),
+      revealed: flag.default(false),
       labelledAt: time.nullable(),
     },
     // Only finished reviews mean anything elsewhere. The others lapse, and a question is leased anew.
@@ -393,6 +396,20 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       seconds,
       answeredAt: time.nullable(),
       submissions: z.array(text),
+    },
+    acknowledgements: { memberId, rubricId, at: time.nullable() },
+    messages: {
+      memberId,
+      assignmentId: to("assignments").nullable(),
+      slateAssignmentId: to("slateAssignments").nullable(),
+      kind: z.enum(MESSAGE_KINDS),
+      question: text.nullable(),
+      text: text.nullable(),
+      author: text.nullable(),
+      decision: winner.nullable(),
+      createdAt: time,
+      sentAt: time.nullable(),
+      readAt: time.nullable(),
     },
     releases: {
       changeId,

@@ -18,6 +18,7 @@ import type { Services } from "../../platform/services.ts";
 import { requireRoom } from "../import/folders.ts";
 import { findProject } from "../projects/projects.ts";
 import { matchesItsHash } from "../releases/hashes.ts";
+import { backfillAcknowledgements } from "./earlier-readers.ts";
 import { archivedName, CONTENTS_FILE, countsIn, MAX_CHANGES, tableFile } from "./format.ts";
 import { importMedia } from "./media.ts";
 import { ArchiveReader, unreadable, within } from "./reader.ts";
@@ -84,6 +85,7 @@ class Unarchiving {
       for (const table of checker.order)
         if (table !== "projects" && table !== "stagedChanges") await this.importTable(staged, table);
       await backfillSlateRubrics(services.db.read, staged);
+      if (!("acknowledgements" in archive.contents)) await backfillAcknowledgements(services.db.read, staged);
       await requireComplete(services.db.read, staged.project.id);
       const exclusions = {
         members: checker.links.surviving("members", project.exclusions.members),

@@ -38,9 +38,10 @@ export async function insertLease(
   lease: NewLease<PairLease>,
   pairId: number,
   purpose: Purpose,
+  advised = false,
 ): Promise<PairLease> {
-  const unused = { report: null, reportedAt: null, reportClosedBy: null, labelledAt: null };
-  const row: PairLease = { id: 0, changeId: 0, state: "held", pairId, purpose, ...lease, ...unused };
+  const unused = { report: null, reportedAt: null, reportClosedBy: null, labelledAt: null, revealed: false };
+  const row: PairLease = { id: 0, changeId: 0, state: "held", pairId, purpose, advised, ...lease, ...unused };
   row.id = only(await tx.insertAll(tx.tables.assignments, [row]));
   return row;
 }
