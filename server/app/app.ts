@@ -9,6 +9,7 @@ import { signInRoutes } from "../features/accounts/sign-in-routes.ts";
 import { teamRoutes } from "../features/accounts/team-routes.ts";
 import { aiRoutes } from "../features/ai/routes.ts";
 import { archiveRoutes, archiveUploadRoutes } from "../features/archive/routes.ts";
+import { batchRoutes } from "../features/batches/routes.ts";
 import { candidateRoutes } from "../features/candidates/routes.ts";
 import { exportRoutes } from "../features/export/routes.ts";
 import { filterRoutes } from "../features/filter/routes.ts";
@@ -42,6 +43,7 @@ const JSON_ROUTES = [
   filterRoutes,
   labellingRoutes,
   pairRoutes,
+  batchRoutes,
   reportRoutes,
   qualityRoutes,
   exportRoutes,

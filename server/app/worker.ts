@@ -12,6 +12,8 @@ const FILES_WITH_JOBS: (() => Promise<object>)[] = [
   () => import("../features/projects/recover.ts"),
   () => import("../features/projects/delete.ts"),
   () => import("../features/pairs/pair-list.ts"),
+  () => import("../features/batches/list.ts"),
+  () => import("../features/batches/save.ts"),
   () => import("../features/queue/history.ts"),
   () => import("../features/queue/slates/progress.ts"),
   () => import("../features/queue/slates/ask.ts"),

@@ -89,6 +89,7 @@ export function addCandidateCommands(program: Command): void {
     .option("--count <n>", "new pairs, for balanced and uncertain (default: as many as prompts)", asNumber)
     .option("--models <a,b>", "only these models' responses", asList)
     .option("--set <name>", "only this set's prompts")
+    .option("--batch <name>", "put the new pairs in this batch, which is made if need be")
     .option("--no-balance", "for reasoning: do not balance responses with and without images")
     .option("--seed <n>", "the draw's seed (default: 0)", asNumber)
     .option("--dry-run", "count the pairs, but make none")

@@ -39,6 +39,13 @@ const FILES: CommandFile[] = [
     },
   },
   {
+    load: async () => (await import("./batches.ts")).addBatchCommands,
+    summaries: {
+      batches: "list the batches in the order in which they are served, with their progress and forecasts",
+      batch: "show or change a batch: its priority, overlap, due date, and how much of it is open",
+    },
+  },
+  {
     load: async () => (await import("./generate.ts")).addGenerateCommand,
     summaries: {
       generate:

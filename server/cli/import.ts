@@ -70,6 +70,7 @@ export function addImportCommand(program: Command): void {
     .option("--responses <column,...>", "columns that each hold one model's responses", addColumns)
     .option("--header-row <number>", "the row that holds the tables' column names", Number)
     .option("--sheet <name>", "the one sheet of each workbook to read")
+    .option("--batch <name>", "put the new pairs in this batch, which is made if need be")
     .option("--update", "apply rows that differ from what is stored, even over labels given in the app")
     .option("--as-gold", "make each pair's `chosen` its gold answer, and keep the pair out of the queue")
     .option("--as-prompts", "read rows as prompts alone, whatever other columns they have")

@@ -26,6 +26,7 @@ const OPENINGS: Record<string, Opening> = {
   restore: { mayCreate: true, changesStore: true },
   move: { mayCreate: true, changesStore: true },
   "adopt-store": { changesStore: true },
+  batch: { mayCreate: false },
 };
 
 /** Without a server, nothing else would finish an interrupted deletion, which keeps its project's name and rows. */
@@ -46,7 +47,7 @@ export async function run<Result>(
   giveWayToLabels();
   const { data, json, create } = command.optsWithGlobals();
   const { openServices } = await import("../app/open-services.ts");
-  const services = await openServices(readConfig(data), create ? { mayCreate: true } : OPENINGS[command.name()]);
+  const services = await openServices(readConfig(data), OPENINGS[command.name()] ?? { mayCreate: create });
   let result: Result;
   try {
     if (FINISH_DELETIONS.includes(command.name()))

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { batchJoined, batchName } from "./batches.ts";
 import { done, type EndpointTable, inProject, rowId, shortText, shownContent } from "./endpoint.ts";
 import { uploadedPath, uploadName } from "./imports.ts";
 
@@ -75,6 +76,8 @@ export const pairingOptions = z.object({
   count: z.int().min(1).max(MOST_NEW_PAIRS).optional(),
   /** For `reasoning`: as many responses with images as without. */
   balance: z.boolean().default(true),
+  /** The new pairs join this batch, which is made if need be. */
+  batch: batchName.optional(),
   seed,
   dry_run,
 });
@@ -88,6 +91,7 @@ export const pairingResult = z.object({
   /** Labels that people will be asked for, before any filter. */
   labels: z.int(),
   already_paired: z.int(),
+  batch: batchJoined.optional(),
   /** Prompts that got a pair. */
   prompts: z.int(),
   /** The most frequent. */

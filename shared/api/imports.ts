@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ratingRange } from "../scales.ts";
 import { cleanText } from "../text.ts";
+import { batchJoined, batchName } from "./batches.ts";
 import { done, type EndpointTable, inProject, shortText } from "./endpoint.ts";
 import { scaleName } from "./projects.ts";
 
@@ -33,6 +34,8 @@ export const importOptions = z.object({
   /** Of the tables, counted from 1 as a spreadsheet does. */
   header_row: z.int().min(1).max(1000).optional(),
   sheet: shortText.optional(),
+  /** The new pairs join this batch, which is made if need be. */
+  batch: batchName.optional(),
   /** Lets rows replace what is stored and differs from them. */
   update: z.boolean().default(false),
   as_gold: z.boolean().default(false),
@@ -77,6 +80,7 @@ export type ImportCounts = z.infer<typeof importCounts>;
 export const importResult = importCounts.extend({
   scale: scaleName,
   dry_run: z.boolean(),
+  batch: batchJoined.optional(),
   files: z.array(
     z.object({
       name: z.string(),

@@ -2,6 +2,7 @@ import { accountEndpoints } from "./accounts.ts";
 import { adminEndpoints } from "./admin.ts";
 import { annotatorEndpoints } from "./annotators.ts";
 import { archiveEndpoints } from "./archive.ts";
+import { batchEndpoints } from "./batches.ts";
 import { candidateEndpoints } from "./candidates.ts";
 import { inProject } from "./endpoint.ts";
 import { exportEndpoints } from "./exports.ts";
@@ -28,6 +29,7 @@ const declared = {
   ...filterEndpoints,
   ...labellingEndpoints,
   ...pairEndpoints,
+  ...batchEndpoints,
   ...summaryEndpoints,
   ...reportEndpoints,
   ...annotatorEndpoints,

@@ -33,8 +33,11 @@ export const PAIR_SETS = [
 ] as const;
 export type PairSet = (typeof PAIR_SETS)[number];
 
-const pairFilter = z.object({
+export const pairFilter = z.object({
   set: z.enum(PAIR_SETS).optional(),
+  batch: shortText.optional(),
+  /** Only pairs that are in no batch. */
+  unbatched: z.enum(["yes"]).optional(),
   task: shortText.optional(),
   category: shortText.optional(),
   model: shortText.optional(),
@@ -117,6 +120,8 @@ const pairDetail = pairFacts.extend({
   response_a: shownContent,
   response_b: shownContent,
   source: z.string().nullable(),
+  /** `held` also when the pair is outside its batch's pilot. */
+  batch: z.object({ name: z.string(), held: z.boolean() }).nullable(),
   chosen: winner.nullable(),
   /** Gold because of how people graded its two responses. */
   from_grades: z.boolean(),

@@ -1,4 +1,5 @@
 import type { PairingResult, PromptSample } from "../api/candidates.ts";
+import { describeJoined } from "./batches.ts";
 import { formatCount, plural } from "./numbers.ts";
 import { sentences } from "./sentences.ts";
 
@@ -16,10 +17,12 @@ export function describeSample({ name, prompts, pool, difficulty, distance, dry_
   );
 }
 
-export function describePairing({ strategy, pairs, labels, already_paired, left_out, dry_run }: PairingResult): string {
+export function describePairing(result: PairingResult): string {
+  const { strategy, pairs, labels, already_paired, left_out, batch, dry_run } = result;
   const noun = strategy === "reasoning" ? "gold pair" : "pair";
   return sentences(
     `${dry_run ? "Would make" : "Made"} ${pairs === 0 ? "no pairs" : plural(pairs, noun)}${labels > 0 ? `, for ${plural(labels, "label")}` : ""}.`,
+    batch && describeJoined(batch, dry_run),
     pairs + already_paired + left_out.length === 0 &&
       `No prompt has two unpaired responses ${strategy === "within" ? "by one model" : "that fit"}.`,
     already_paired > 0 && `Paired already: ${formatCount(already_paired)}.`,

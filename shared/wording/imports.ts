@@ -1,5 +1,6 @@
 import type { Problem } from "../api/endpoint.ts";
 import type { ImportResult } from "../api/imports.ts";
+import { describeJoined } from "./batches.ts";
 import { formatCount, plural } from "./numbers.ts";
 import { sentences } from "./sentences.ts";
 
@@ -26,6 +27,7 @@ export function describeImport(result: ImportResult): string {
     .map(([noun, count]) => plural(count, noun));
   return sentences(
     `${dry_run ? "Would add" : "Added"} ${added.length > 0 ? new Intl.ListFormat("en-GB").format(added) : "nothing"}.`,
+    result.batch && describeJoined(result.batch, dry_run),
     result.revisions > 0 && `${dry_run ? "Would revise" : "Revised"} ${plural(result.revisions, "label")}.`,
     result.updated_pairs > 0 && `${updated} ${plural(result.updated_pairs, "pair")}.`,
     result.updated_prompts > 0 && `${updated} ${plural(result.updated_prompts, "prompt")}.`,

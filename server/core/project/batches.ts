@@ -19,16 +19,18 @@ export function batchesOf(reader: Reader, project: Project): Promise<Batch[]> {
     .orderBy(desc(batches.priority), asc(batches.id));
 }
 
-export const batchNamed = (batches: Batch[], name: string): Batch | undefined =>
-  batches.find((batch) => batch.nameKey === nameKey(name));
+export const batchNamed = <Named extends { name: string }>(batches: Named[], name: string): Named | undefined =>
+  batches.find((batch) => nameKey(batch.name) === nameKey(name));
 
-export async function requireBatch(reader: Reader, project: Project, name: string): Promise<Batch> {
-  const all = await batchesOf(reader, project);
+export function requireNamed<Named extends { name: string }>(all: Named[], name: string): Named {
   const batch = batchNamed(all, name);
   if (batch) return batch;
   const known = all.length > 0 ? `It has ${all.map((each) => each.name).join(", ")}.` : "It has no batches.";
   throw new Refusal("not_found", `This project has no batch named "${name}". ${known}`);
 }
+
+export const requireBatch = async (reader: Reader, project: Project, name: string): Promise<Batch> =>
+  requireNamed(await batchesOf(reader, project), name);
 
 export function settingsOf({ name, priority, labelsPerPair, coverage, everyone, held, openLimit, due }: Batch) {
   return {

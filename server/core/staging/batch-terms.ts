@@ -1,6 +1,6 @@
 // A batch's settings are copied to each of its pairs as the pair's terms, so that the queue needs only the pair's row.
 import { and, eq, type SQL } from "drizzle-orm";
-import type { BatchChanges } from "../../../shared/api/batches.ts";
+import type { BatchChanges, BatchJoined } from "../../../shared/api/batches.ts";
 import { entryOf, groupBy } from "../../../shared/group.ts";
 import { nameKey } from "../../../shared/text.ts";
 import { among, only, type Reader } from "../../db/database.ts";
@@ -11,7 +11,7 @@ import type { Services } from "../../platform/services.ts";
 import { idsOf } from "../content/scan.ts";
 import { type Batch, batchesOf, batchNamed, requireBatch, settingsOf } from "../project/batches.ts";
 import type { Actor } from "../project/events.ts";
-import type { Project } from "../project/lock.ts";
+import { type Project, readProject } from "../project/lock.ts";
 import { hasNoStage } from "../state/in-stage.ts";
 import { isForPeople } from "../state/pair-state.ts";
 import { inStagedChange, type StagedChange } from "./staged-change.ts";
@@ -95,12 +95,14 @@ function termsIn({ seed }: Project, batch: Batch, entries: Entry[]): (entry: Ent
   });
 }
 
+/** Returns how many pairs get other terms. */
 async function patchPairs(staged: StagedChange, entries: Entry[], termsOf: (entry: Entry) => BatchTerms) {
   const differs = (entry: Entry, terms: BatchTerms): boolean => TERMS.some((term) => terms[term] !== entry.terms[term]);
   // A pair that kept its ticket could be behind people's cursors for its new priority.
   const changeOf = (entry: Entry) => ({ pairId: entry.id, patch: { ...termsOf(entry), queuePosition: null } });
   const changed = entries.filter((entry) => differs(entry, termsOf(entry)));
   await staged.each(changed, (tx, chunk) => staged.change(tx, chunk.map(changeOf)));
+  return changed.length;
 }
 
 /** The batch is hidden, and is discarded with the staged change, until that is published. */
@@ -109,17 +111,28 @@ function createBatch(staged: StagedChange, name: string): Promise<Batch> {
   return staged.write(async (tx) => only(await tx.insert(tx.tables.batches).values(row).returning()));
 }
 
+type Joining = Omit<BatchJoined, "others_stayed">;
+
+/** What it would mean for so many pairs to join the batch of this name, which is `existing` if there is one. */
+export const joiningOf = (existing: Batch | undefined, name: string, pairs: number): Joining => ({
+  name: existing?.name ?? name,
+  pairs,
+  created: !existing && pairs > 0,
+  held: existing?.held ?? false,
+});
+
 /**
  * Puts the staged change's new pairs in the batch, which is made if need be. Call it after the last pair is written and
- * before publishing, so that no pair of a held batch is ever queued. Returns how many joined.
+ * before publishing, so that no pair of a held batch is ever queued.
  */
-export async function joinBatch(staged: StagedChange, name: string): Promise<number> {
+export async function joinBatch(staged: StagedChange, name: string): Promise<Joining> {
   const { project, reader } = staged;
   const { pairs } = reader.tables;
   const isNew = and(eq(pairs.projectId, project.id), hasNoStage(reader), eq(pairs.changeId, staged.stamp.changeId));
   const added = await entriesOf(reader, await pairIds(reader, isNew));
-  if (added.length === 0) return 0;
-  const batch = batchNamed(await batchesOf(reader, project), name) ?? (await createBatch(staged, name));
+  const existing = batchNamed(await batchesOf(reader, project), name);
+  if (added.length === 0) return joiningOf(existing, name, 0);
+  const batch = existing ?? (await createBatch(staged, name));
   const earlier = hasDraws(batch) ? await entriesOf(reader, await pairIds(reader, eq(pairs.batchId, batch.id))) : [];
   const termsOf = termsIn(project, batch, earlier.concat(added));
   await patchPairs(staged, earlier, termsOf);
@@ -130,7 +143,7 @@ export async function joinBatch(staged: StagedChange, name: string): Promise<num
         .set(JSON.parse(terms))
         .where(among(pairs.id, idsOf(alike)));
   });
-  return added.length;
+  return joiningOf(existing, name, added.length);
 }
 
 export interface BatchChange {
@@ -143,6 +156,8 @@ export interface BatchChange {
   add?(reader: Reader, project: Project): Promise<number[]>;
   /** Ends the batch. Its pairs stay, and follow the project's settings again. */
   dissolve?: boolean;
+  /** Draws its coverage and its pilot again, keeping as much of them as it can. */
+  redraw?: boolean;
 }
 
 function withChanges(project: Project, batch: Batch, { changes = {}, was = {} }: BatchChange): Batch {
@@ -185,13 +200,14 @@ export function changeBatch(
     const own = new Set(await pairIds(reader, eq(pairs.batchId, batch.id)));
     const added = ((await change.add?.(reader, project)) ?? []).filter((id) => !own.has(id));
     // A pilot's limit that is given again is drawn again, since the filter may have set some of its pairs aside.
-    const isRedrawn = typeof change.changes?.limit === "number";
+    const isRedrawn = change.redraw || typeof change.changes?.limit === "number";
     const movesPairs = isRedrawn || changed.some((setting) => setting !== "name" && setting !== "due");
     if (!created && !change.dissolve && !movesPairs && changed.length + added.length === 0) return { batch, added: 0 };
 
     const isWhole = movesPairs || change.dissolve || (added.length > 0 && hasDraws(batch));
     const entries = await entriesOf(reader, isWhole ? [...own, ...added] : added);
-    await patchPairs(staged, entries, change.dissolve ? () => NO_BATCH : termsIn(project, batch, entries));
+    const termsOf = change.dissolve ? () => NO_BATCH : termsIn(project, batch, entries);
+    if ((await patchPairs(staged, entries, termsOf)) === 0 && change.redraw) return { batch, added: 0 };
 
     const changes = changed.map((setting) => ({ setting, from: from[setting], to: to[setting] }));
     const event = change.dissolve
@@ -212,4 +228,15 @@ export function changeBatch(
     });
     return { batch, added: added.length };
   });
+}
+
+/** Call it when pairs have left batches, since a coverage and a pilot were drawn among the pairs that a batch then had. */
+export async function redrawBatches(
+  services: Services,
+  actor: Actor,
+  which = (_: Batch): boolean => true,
+): Promise<void> {
+  const { read } = services.db;
+  for (const batch of await batchesOf(read, await readProject(read, actor.projectId)))
+    if (hasDraws(batch) && which(batch)) await changeBatch(services, actor, batch.name, { redraw: true });
 }

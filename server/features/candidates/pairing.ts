@@ -2,6 +2,7 @@ import type { PairingOptions, PairingResult } from "../../../shared/api/candidat
 import { type Match, pairsOfResponses } from "../../core/content/pairs-of-responses.ts";
 import { lookUp } from "../../core/content/scan.ts";
 import type { Actor } from "../../core/project/events.ts";
+import { joinBatch } from "../../core/staging/batch-terms.ts";
 import { readSettled } from "../../core/staging/settle.ts";
 import { inStagedChange, type StagedChange } from "../../core/staging/staged-change.ts";
 import { among, type Transaction } from "../../db/database.ts";
@@ -41,6 +42,7 @@ export const pairingJob: Job<{ actor: Actor; options: PairingOptions }, PairingR
       if (result.pairs === 0) return result;
       const byPrompt = planned.toSorted((first, second) => first.promptId - second.promptId);
       await staged.each(byPrompt, (tx, chunk) => writePlanned(tx, staged, chunk, options.strategy === "reasoning"));
+      if (options.batch !== undefined) await joinBatch(staged, options.batch);
       const patches = requeued.map(({ id }) => ({ pairId: id, patch: { ranked: false } }));
       await staged.each(patches, (tx, chunk) => staged.change(tx, chunk));
       const { strategy, seed } = options;

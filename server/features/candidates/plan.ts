@@ -9,8 +9,10 @@ import { gradesOnPrompts } from "../../core/answers/grades.ts";
 import { isPlanned, labelsOfPairs } from "../../core/answers/labels.ts";
 import { hasAllMedia, matchKey } from "../../core/content/pairs-of-responses.ts";
 import { idsOf, scanPairs } from "../../core/content/scan.ts";
+import { type Batch, batchesOf, batchNamed } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
-import type { Pair } from "../../core/state/pair-state.ts";
+import { joiningOf } from "../../core/staging/batch-terms.ts";
+import { type Pair, ruleFor } from "../../core/state/pair-state.ts";
 import type { Reader } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 import { SHUFFLE_RANGE, shuffled, shuffleKey } from "../../platform/hash.ts";
@@ -126,6 +128,12 @@ function requireFitting({ strategy, reference, count }: PairingOptions): void {
     throw new Refusal("invalid", "Only the strategies balanced and uncertain take a count.");
 }
 
+/** The labels that so many new pairs are asked for at first. */
+function labelsFor(project: Project, pairs: number, batch?: Batch): number {
+  const rule = ruleFor(project, { batchLabels: batch?.labelsPerPair ?? null, forEveryone: batch?.everyone ?? false });
+  return pairs + Math.round(pairs * (batch?.coverage ?? 1)) * (firstRound(rule) - 1);
+}
+
 export interface Plan {
   planned: Planned[];
   /** Pairs that only rankings had made, and that are now wanted in the queue. */
@@ -187,11 +195,17 @@ export async function planPairs(reader: Reader, project: Project, options: Pairi
     );
   }
 
+  const batch = options.batch === undefined ? undefined : batchNamed(await batchesOf(reader, project), options.batch);
   const result: PairingResult = {
     strategy,
     dry_run,
     pairs: planned.length + requeued.length,
-    labels: strategy === "reasoning" ? 0 : (planned.length + requeued.length) * firstRound(project.settings),
+    labels:
+      strategy === "reasoning" ? 0 : labelsFor(project, planned.length, batch) + labelsFor(project, requeued.length),
+    batch:
+      options.batch === undefined
+        ? undefined
+        : { ...joiningOf(batch, options.batch, planned.length), others_stayed: alreadyPaired + requeued.length > 0 },
     already_paired: alreadyPaired,
     prompts: new Set(planned.map(({ promptId }) => promptId)).size,
     matches: [...groupBy(planned, ({ first, second }) => modelsKey(first.model, second.model))]

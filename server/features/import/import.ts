@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { BatchJoined } from "../../../shared/api/batches.ts";
 import type { ImportOptions, ImportResult } from "../../../shared/api/imports.ts";
 import { projectName } from "../../../shared/api/projects.ts";
 import type { Rubric } from "../../../shared/rubric.ts";
@@ -6,6 +7,7 @@ import type { ScaleName } from "../../../shared/scales.ts";
 import { hasLabels } from "../../core/answers/labels.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { assignRubric, DEFAULT_TASK } from "../../core/project/rubrics.ts";
+import { joinBatch } from "../../core/staging/batch-terms.ts";
 import { inStagedChange, type StagedChange } from "../../core/staging/staged-change.ts";
 import { among, type Reader, type Transaction } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
@@ -140,7 +142,8 @@ class Import {
       ...ratingNotes(ratings, options.ratings),
       ...winnerNotes(readings.map(({ winners }) => winners)),
     ];
-    const result = { ...tally.counts, scale, dry_run: options.dry_run, files, notes: allNotes };
+    const batch = options.batch === undefined ? undefined : await this.join(options.batch);
+    const result = { ...tally.counts, scale, dry_run: options.dry_run, batch, files, notes: allNotes };
     if (options.dry_run) return result;
     const named = this.request.files.map((each) =>
       "hub" in each ? each.hub : each.name === "." ? "a folder" : basename(each.name),
@@ -156,6 +159,14 @@ class Import {
       return { state: "active", scale: await this.scaleFor(tx, project) };
     });
     return result;
+  }
+
+  private async join(batch: string): Promise<BatchJoined> {
+    const { staged, tally } = this.context;
+    const joining = await joinBatch(staged, batch);
+    const { already_present, updated_pairs, differing } = tally.counts;
+    const hasOthers = joining.pairs === 0 || already_present + updated_pairs + differing > 0;
+    return { ...joining, others_stayed: hasOthers && staged.project.state !== "creating" };
   }
 
   private async survey(files: ImportFile[]): Promise<Source[]> {

@@ -5,6 +5,7 @@ import { type ImportResult, importResult } from "../../../shared/api/imports.ts"
 import type { ProjectEvent } from "../../../shared/wording/events.ts";
 import { type Actor, record } from "../../core/project/events.ts";
 import { lockProject } from "../../core/project/lock.ts";
+import { redrawBatches } from "../../core/staging/batch-terms.ts";
 import { inStagedChange } from "../../core/staging/staged-change.ts";
 import { requeuedBy } from "../../core/staging/withdraw.ts";
 import { hasRows, type Reader } from "../../db/database.ts";
@@ -189,6 +190,7 @@ async function undo<Result>(services: Services, what: Undoable<Result>, { actor,
     return result;
   });
   await awaitTurn();
+  await redrawBatches(services, actor);
   return undone;
 }
 

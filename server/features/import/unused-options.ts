@@ -8,11 +8,13 @@ import type { ImportRecord } from "../../formats/records.ts";
 export class UnusedOptions {
   private hasJudges = false;
   private hasModels = false;
+  private hasPairs = false;
 
   constructor(private readonly options: ImportOptions) {}
 
   note(record: ImportRecord): void {
     const { kind } = record;
+    this.hasPairs ||= kind === "pair" || kind === "match" || (kind === "candidates" && Boolean(record.ranking));
     if (kind === "candidates") {
       this.hasModels ||= record.responses.length > 0;
       this.hasJudges ||= record.responses.some(({ scores = [] }) => scores.length > 0);
@@ -31,7 +33,7 @@ export class UnusedOptions {
   }
 
   private causeIn({ unseen, idle }: ColumnMatcher, datasets: Dataset[]): string | undefined {
-    const { judge, model, ratings, header_row } = this.options;
+    const { judge, model, ratings, header_row, batch } = this.options;
     const [[column], [option]] = [unseen, idle];
     if (column !== undefined) return `no file has the mapped column "${column}".`;
     if (option === "--winners")
@@ -42,6 +44,8 @@ export class UnusedOptions {
     if (judge && !this.hasJudges) return "--judge has no effect, since the files hold no verdicts or scores.";
     if (model && !this.hasModels)
       return "--model has no effect, since the files hold no single responses. For pairs, map model_a and model_b.";
+    if (batch && !this.hasPairs)
+      return "--batch has no effect, since the files hold no pairs. For candidates, name the batch when you pair them.";
     if (ratings && datasets.every(({ reader }) => reader.reading.ratings.total === 0))
       return "--ratings has no effect, since no ratings were read. Name their column with --map rating=COLUMN.";
     if (header_row && !datasets.some(({ isTable }) => isTable))

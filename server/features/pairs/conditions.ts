@@ -21,6 +21,7 @@ import { currentJudge } from "../../core/answers/judges.ts";
 import { isCountedLabel, isLatestLabel, isValidLabel } from "../../core/answers/label-conditions.ts";
 import { isFirstVerdict } from "../../core/answers/verdicts.ts";
 import { publishedPairs } from "../../core/content/scan.ts";
+import { requireBatch } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { inFilterClass } from "../../core/state/filter-class.ts";
 import { inStage } from "../../core/state/in-stage.ts";
@@ -137,6 +138,8 @@ export async function matching(reader: Reader, project: Project, filter: PairFil
   return and(
     publishedPairs(reader, project),
     when(filter.set, (set) => inSet(reader, set)),
+    filter.batch === undefined ? undefined : eq(pairs.batchId, (await requireBatch(reader, project, filter.batch)).id),
+    when(filter.unbatched, () => isNull(pairs.batchId)),
     when(filter.task, (task) => eq(prompts.task, task)),
     when(filter.category, (category) => eq(prompts.category, category)),
     when(filter.from, (from) => gte(pairs.labelledAt, from)),

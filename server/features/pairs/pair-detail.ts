@@ -17,7 +17,7 @@ import type { Reader } from "../../db/database.ts";
 import { factsOf } from "./pair-list.ts";
 
 export async function describePair(reader: Reader, project: Project, number: number): Promise<PairDetail> {
-  const { assignments, filterRuns } = reader.tables;
+  const { assignments, batches, filterRuns } = reader.tables;
   const pair = await requirePair(reader, project, number);
   const content = (await contentsOf(reader, [pair]))(pair);
   const names = await memberNames(reader, project.id);
@@ -37,6 +37,10 @@ export async function describePair(reader: Reader, project: Project, number: num
     .select()
     .from(filterRuns)
     .where(eq(filterRuns.id, pair.filterRunId ?? 0));
+  const [batch] = await reader
+    .select({ name: batches.name })
+    .from(batches)
+    .where(eq(batches.id, pair.batchId ?? 0));
 
   return {
     ...factsOf(pair, content),
@@ -45,6 +49,7 @@ export async function describePair(reader: Reader, project: Project, number: num
     response_a: show(content.a.content),
     response_b: show(content.b.content),
     source: content.prompt.source,
+    batch: batch ? { name: batch.name, held: pair.onHold } : null,
     chosen: pair.chosen,
     from_grades: pair.importedAsGold && (await gradedChanges(reader, project)).includes(pair.changeId),
     label_target: Math.max(pair.labelCount + pair.labelsWanted, pair.labelTarget ?? plannedLabels(project, pair)),
