@@ -12,6 +12,8 @@ const newPassword = z.string().min(10, "Use at least 10 characters.").max(1000);
 const secret = z.string().min(1).max(200);
 const password = z.string().max(1000);
 const note = cleanText.trim().max(200).default("");
+export const places = z.int().min(1).max(100_000);
+export const taskList = z.array(cleanText.max(1000)).max(1000).nullable().describe("Null or empty for all tasks");
 export const link = z.object({ url: z.string(), token: z.string() });
 
 export const token = z.object({

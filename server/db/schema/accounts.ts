@@ -3,6 +3,14 @@ import type { Role } from "../../../shared/api/endpoint.ts";
 import { type Columns, jsonRecord } from "../columns.ts";
 import type { ProjectTables } from "./projects.ts";
 
+/** How many answers a crowd worker may give, and has given, outside the qualification. */
+export interface Quota {
+  cap: number;
+  given: number;
+  /** They have been given their code, so they get no more work, even below the cap. */
+  ended?: boolean;
+}
+
 export function accountTables(c: Columns, { projects }: ProjectTables) {
   const users = c.table(
     "users",
@@ -16,6 +24,8 @@ export function accountTables(c: Columns, { projects }: ProjectTables) {
       subject: c.text(),
       admin: c.boolean().notNull().default(false),
       disabled: c.boolean().notNull().default(false),
+      /** Stands for a crowd worker in one browser. It has no password, and can only label. */
+      worker: c.boolean().notNull().default(false),
       /** They may go on creating projects, until a lead's role is taken from them. */
       ledDeletedProject: c.boolean().notNull().default(false),
       createdAt: c.integer().notNull(),
@@ -43,13 +53,18 @@ export function accountTables(c: Columns, { projects }: ProjectTables) {
   const invites = c.table("invites", {
     id: c.id(),
     hash: c.text().notNull().unique(),
-    kind: c.text().$type<"admin" | "join" | "password">().notNull(),
+    kind: c.text().$type<"admin" | "join" | "password" | "worker">().notNull(),
     projectId: projectId(),
     role: c.text().$type<Role>(),
     userId: userId(),
     note: c.text().notNull().default(""),
-    /** The imported annotator whose labels become those of whoever uses the link. */
+    /** The imported annotator, or the crowd worker, whose labels become those of whoever uses the link. */
     memberName: c.text(),
+    /** Null for all tasks. */
+    tasks: c.json<string[]>(),
+    /** How many people it admits, and has admitted. It is deleted with its last place. */
+    uses: c.integer().notNull().default(1),
+    used: c.integer().notNull().default(0),
     madeBy: madeBy(),
     /** A link that was made with an API token ends with that token. */
     tokenId: c.integer().references(() => credentials.id, { onDelete: "cascade" }),
@@ -80,6 +95,8 @@ export function accountTables(c: Columns, { projects }: ProjectTables) {
       tasks: c.json<string[]>(),
       /** Whether they passed the test of each task that they have been graded on. */
       taskResults: jsonRecord<string, boolean>(c),
+      /** Null for anyone but a crowd worker. */
+      quota: c.json<Quota>(),
       // core/state/cursors.ts explains these four.
       queueCursor: c.integer().notNull().default(0),
       ticketCursors: jsonRecord<number, number>(c),

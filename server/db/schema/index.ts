@@ -1,5 +1,6 @@
 import type { Columns } from "../columns.ts";
 import { accountTables } from "./accounts.ts";
+import { crowdTables } from "./crowds.ts";
 import { feedbackTables } from "./feedback.ts";
 import { generationTables } from "./generation.ts";
 import { judgeTables } from "./judges.ts";
@@ -28,6 +29,7 @@ export function defineTables(c: Columns) {
     ...slates,
     ...feedbackTables(c, { ...earlier, ...labels, ...slates }),
     ...reviewTables(c, earlier),
+    ...crowdTables(c, earlier),
     ...releaseTables(c, earlier),
   };
 }

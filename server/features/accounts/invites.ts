@@ -92,6 +92,7 @@ export function withdrawInvite(db: Database, actor: Actor, id: number): Promise<
 }
 
 export interface Offer {
+  kind: Exclude<Row<"invites">["kind"], "worker">;
   invite: Row<"invites">;
   project: string | null;
   /** Whom it is for: the account to reset, or an imported annotator. */
@@ -106,9 +107,10 @@ export async function offerOf(reader: Reader, token: string): Promise<Offer> {
     .leftJoin(projects, eq(projects.id, invites.projectId))
     .leftJoin(users, eq(users.id, invites.userId))
     .where(and(eq(invites.hash, hashSecret(token)), gt(invites.expiresAt, Date.now())));
-  if (!offer || offer.state === "deleting")
+  // A crowd worker's link opens no account.
+  if (!offer || offer.state === "deleting" || offer.invite.kind === "worker")
     throw new Refusal("not_found", "This link has been used or withdrawn, or has expired. Ask for a new one.");
-  return { ...offer, name: offer.invite.memberName ?? offer.name };
+  return { ...offer, kind: offer.invite.kind, name: offer.invite.memberName ?? offer.name };
 }
 
 export interface Accepted extends Offer {

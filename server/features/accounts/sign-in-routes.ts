@@ -79,8 +79,8 @@ export const signInRoutes: Routes = (route, { db, config }) => {
   });
 
   route("POST /api/invites/inspect", async ({ body }) => {
-    const { invite, project, name } = await offerOf(db.read, body.token);
-    return { kind: invite.kind, role: invite.role, project, name };
+    const { kind, invite, project, name } = await offerOf(db.read, body.token);
+    return { kind, role: invite.role, project, name };
   });
 
   route("POST /api/invites/accept", async ({ body: { token, name, password }, caller, reply }) => {

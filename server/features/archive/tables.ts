@@ -3,6 +3,7 @@
 
 import { z } from "zod";
 import { STANDINGS } from "../../../shared/api/annotators.ts";
+import { endings, FINAL_OUTCOMES, PLATFORMS } from "../../../shared/api/crowds.ts";
 import { shortText, side } from "../../../shared/api/endpoint.ts";
 import { MESSAGE_KINDS } from "../../../shared/api/feedback.ts";
 import { projectName, scaleName } from "../../../shared/api/projects.ts";
@@ -17,6 +18,7 @@ import { nameKey, cleanText as text } from "../../../shared/text.ts";
 import { EXPORT_VERSION } from "../../core/project/releases.ts";
 import type { Row, Tables } from "../../db/schema/index.ts";
 import { LEASE_STATES } from "../../db/schema/labels.ts";
+import { newSecret } from "../accounts/secrets.ts";
 import { newLeaseToken } from "../queue/lease-token.ts";
 import { type Linked, type Links, linked } from "./links.ts";
 import * as values from "./values.ts";
@@ -163,11 +165,38 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       admittedAt: time,
       tasks: z.array(text.min(1)).min(1).nullable().default(null),
       taskResults: z.record(text, flag).default({}),
+      quota: z.strictObject({ cap: count, given: count, ended: flag.optional() }).nullable().default(null),
       queueCursor: count,
       ticketCursors: () => ({}),
       laterCursor: count,
       laterPriority: int.default(0),
       labelled: count,
+    },
+    // They are kept as the record of consent. No address or browser of the old installation works in the new one.
+    crowdLinks: {
+      ...named,
+      hash: newSecret,
+      platform: z.enum(PLATFORMS),
+      uses: count,
+      used: count,
+      open: () => false,
+      tasks: z.array(text.min(1)).min(1).nullable(),
+      consent: text,
+      cap: count,
+      endings,
+      madeBy: () => null,
+      madeWithToken: () => null,
+      createdAt: time,
+    },
+    crowdPlaces: {
+      linkId: to("crowdLinks"),
+      memberId,
+      browser: () => null,
+      study: text.nullable(),
+      submission: text.nullable(),
+      consentedAt: time,
+      outcome: z.enum(FINAL_OUTCOMES).nullable(),
+      answers: count.nullable(),
     },
     // The sizes come from probing the file.
     media: { changeId, file: text, width: () => null, height: () => null, fps: () => null },
