@@ -1,4 +1,4 @@
-import type { Criteria, EvidenceFor, Notes } from "../../shared/answer.ts";
+import type { Criteria, EvidenceFor, Notes, QuestionAnswers } from "../../shared/answer.ts";
 import type { Content, MediaPart, Part } from "../../shared/content.ts";
 import type { Order } from "../../shared/orientation.ts";
 import type { ScaleName, Side, Winner } from "../../shared/scales.ts";
@@ -47,6 +47,9 @@ export interface LabelFacts extends NamedWinner {
   criteria: Criteria<Side>;
   notes: Notes<Side>;
   evidence: EvidenceFor<Side>;
+  /** Null if the person was not asked. */
+  answers: QuestionAnswers | null;
+  bothBad: boolean | null;
   seconds: number | null;
   purpose: "planned" | "follow_up";
   createdAt: number | null;

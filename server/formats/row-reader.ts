@@ -27,6 +27,7 @@ const MAX_UNREAD = 100;
 const OUR_OWN = [
   "scale",
   "ratings",
+  "both_bad_share",
   "stage",
   "split",
   "rubric",

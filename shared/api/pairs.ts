@@ -7,6 +7,7 @@ import {
   done,
   type EndpointTable,
   inProject,
+  questionAnswers,
   rowId,
   shortText,
   shownContent,
@@ -53,6 +54,9 @@ export const pairFilter = z.object({
   reported_by: shortText.optional(),
   rubric_id: rowId.optional(),
   criterion: shortText.optional(),
+  question: shortText.optional().describe("The key of a rubric's question that was answered"),
+  answer: shortText.optional().describe("With `question`: Yes, No or the text of an option"),
+  both_bad: z.enum(["yes"]).optional().describe("Someone marked that both responses are bad"),
   /** When the pair's latest label was given, in epoch milliseconds; `to` is left out. */
   from: rowId.optional(),
   to: rowId.optional(),
@@ -102,6 +106,9 @@ const labelView = z.object({
   criteria: z.record(z.string(), z.object({ a: criterionScore, b: criterionScore })),
   notes: z.object({ a: z.string(), b: z.string() }),
   evidence: z.object({ a: evidenceList, b: evidenceList }),
+  /** Each is null if the person was not asked. */
+  answers: questionAnswers.nullable(),
+  both_bad: z.boolean().nullable(),
   seconds: z.number().nullable(),
   rubric: z.object({ id: z.int(), name: z.string(), version: z.int() }).nullable(),
   /** False for a revision that a later one replaced. */

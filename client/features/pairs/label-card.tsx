@@ -1,7 +1,8 @@
 import type { ReactNode } from "react";
-import type { CriterionScore } from "../../../shared/answer.ts";
+import { type CriterionScore, levelsOf } from "../../../shared/answer.ts";
 import type { LabelView } from "../../../shared/api/pairs.ts";
 import type { Spot } from "../../../shared/evidence.ts";
+import { answerInWords } from "../../../shared/questions.ts";
 import { describeRating, type ScaleName, type Side, winnerOf } from "../../../shared/scales.ts";
 import { describeSpot } from "../../content/spots.ts";
 import { useLatest, useProjectParams } from "../../lib/queries.ts";
@@ -33,6 +34,10 @@ export function LabelCard({ label, scale, onReveal }: LabelCardProps): ReactNode
   ).data;
   const titleOf = (key: string): string =>
     text?.criteria.find((criterion) => criterion.key === key)?.title ?? key.replaceAll("_", " ");
+  const rangeOf = (key: string): string => {
+    const levels = levelsOf(text?.criteria.find((criterion) => criterion.key === key) ?? { scores: {} });
+    return levels.length > 0 ? ` (${levels[0]}–${levels.at(-1)})` : "";
+  };
   const facts = [
     seconds !== null && duration(seconds),
     rubric && `${rubric.name} v${rubric.version}`,
@@ -49,6 +54,7 @@ export function LabelCard({ label, scale, onReveal }: LabelCardProps): ReactNode
         {label.withdrawn && <Badge tone="danger">Withdrawn</Badge>}
         {label.purpose !== "planned" && <Badge>{label.purpose.replace("_", "-")}</Badge>}
         {!label.current && <Badge>Replaced</Badge>}
+        {label.both_bad && <Badge tone="danger">Both are bad</Badge>}
         <Badge tone={SIDE_TONES[winnerOf(rating)]}>{describeRating(scale, rating, ["A", "B"])}</Badge>
       </div>
       {label.rationale && (
@@ -61,7 +67,10 @@ export function LabelCard({ label, scale, onReveal }: LabelCardProps): ReactNode
         <dl className="grid grid-cols-[1fr_auto_auto] gap-x-4 gap-y-0.5 border-t pt-2 text-xs tabular-nums">
           {Object.entries(label.criteria).map(([key, scores]) => (
             <div key={key} className="contents">
-              <dt className="text-muted first-letter:uppercase">{titleOf(key)}</dt>
+              <dt className="text-muted first-letter:uppercase">
+                {titleOf(key)}
+                {rangeOf(key)}
+              </dt>
               {SIDES.map((side) => (
                 <dd key={side}>
                   <SideMark side={side} /> {scoreText(scores[side])}
@@ -71,6 +80,12 @@ export function LabelCard({ label, scale, onReveal }: LabelCardProps): ReactNode
           ))}
         </dl>
       )}
+      {Object.entries(label.answers ?? {}).map(([key, answer]) => (
+        <p key={key} className="whitespace-pre-wrap text-xs">
+          <bdi className="text-muted">{text?.questions?.find((asked) => asked.key === key)?.question ?? `${key}:`}</bdi>{" "}
+          <bdi className="font-medium">{answerInWords(answer)}</bdi>
+        </p>
+      ))}
       {SIDES.filter((side) => label.notes[side]).map((side) => (
         <p key={side} className="whitespace-pre-wrap text-xs">
           <SideMark side={side} /> <bdi>{label.notes[side]}</bdi>

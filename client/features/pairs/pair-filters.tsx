@@ -6,6 +6,7 @@ import { useApi, useProjectParams } from "../../lib/queries.ts";
 import { dateTime } from "../../ui/amounts.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Dropdown, type OptionsProps } from "../../ui/dropdown.tsx";
+import { AnswerFilter } from "./answer-filter.tsx";
 import { SET_NAMES } from "./stages.tsx";
 
 const TYPING_PAUSE_MS = 200;
@@ -41,6 +42,8 @@ export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
     against: `against ${filter.against}`,
     rubric_id: `Under ${rubric?.name} v${rubric?.version}`,
     criterion: `Scored on ${filter.criterion}`,
+    question: `Answered ${filter.question}${filter.answer ? ` with ${filter.answer}` : ""}`,
+    both_bad: "Both are bad",
     from: `Last labelled from ${dateTime(filter.from ?? 0)}`,
     to: `before ${dateTime(filter.to ?? 0)}`,
   }).filter(([name]) => filter[name as keyof PairFilter] !== undefined);
@@ -66,9 +69,15 @@ export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
       {select("set", "All pairs", Object.entries(SET_NAMES))}
       {select("task", "All tasks", tasks)}
       {select("category", "All categories", categories)}
+      <AnswerFilter onChoose={change} />
       <div className="flex basis-full flex-wrap gap-2 empty:hidden">
         {chips.map(([name, words]) => (
-          <Button key={name} size="small" title="Remove this filter" onClick={() => change({ [name]: undefined })}>
+          <Button
+            key={name}
+            size="small"
+            title="Remove this filter"
+            onClick={() => change({ [name]: undefined, ...(name === "question" && { answer: undefined }) })}
+          >
             {words}
             <X size={12} aria-hidden />
           </Button>

@@ -105,6 +105,8 @@ export const frozenLabels: z.ZodType<LabelRow[]> = asWritten(
       criteria,
       notes,
       evidence,
+      answers: answers.nullable().optional(),
+      both_bad: z.boolean().nullable().optional(),
       seconds: z.number().nullable(),
       purpose,
       scale: scaleName,

@@ -5,6 +5,7 @@ import { type ScaleName, type Side, type Winner, winnerOf } from "../../../share
 import type { Label } from "../../core/answers/labels.ts";
 import type { Project } from "../../core/project/lock.ts";
 import type { Pair } from "../../core/state/pair-state.ts";
+import type { Columns } from "../../formats/writers/table.ts";
 
 export type DecidedBy = "consensus" | "adjudication" | "import" | "grades" | "judges";
 
@@ -21,6 +22,9 @@ export type LabelRow = LabelAnswer & {
   rubric_version: number | null;
   selection_probability: number;
   created_at: string | null;
+  /** Null if the person was not asked. Absent from older releases. */
+  answers?: Label["answers"];
+  both_bad?: boolean | null;
 };
 
 /** What formats know of a pair, by the names that exports use. A release freezes it. */
@@ -69,6 +73,14 @@ export function answerOf(
   return { winner: null, decided_by: null };
 }
 
+/** Of the labels whose authors were asked whether both responses are bad, the share that say so. */
+export function bothBadShare({ labels }: Pick<PairView, "labels">): number | null {
+  const asked = labels.filter(({ both_bad }) => typeof both_bad === "boolean");
+  return asked.length > 0 ? asked.filter(({ both_bad }) => both_bad).length / asked.length : null;
+}
+
+export const BOTH_BAD_COLUMN: Columns = { both_bad_share: { optional: "number" } };
+
 export interface Naming {
   annotators: Map<number, string>;
   rubrics: Map<number | null, { name: string; version: number }>;
@@ -91,6 +103,8 @@ export function labelRow(
     criteria,
     notes,
     evidence,
+    answers: label.answers,
+    both_bad: label.bothBad,
     seconds,
     purpose,
     scale: project.scale,

@@ -1,5 +1,6 @@
 import { and, eq, inArray } from "drizzle-orm";
 import { entryOf, groupBy } from "../../../shared/group.ts";
+import { extrasOf } from "../../../shared/questions.ts";
 import { nameKey } from "../../../shared/text.ts";
 import { isWork } from "../../core/answers/labels.ts";
 import { among, type Transaction } from "../../db/database.ts";
@@ -12,10 +13,14 @@ import { whyKept } from "./revisions.ts";
 import type { Run } from "./run.ts";
 import { inSlices } from "./write-content.ts";
 
-type Answer = Pick<LabelFacts, "rating" | "shown" | "rationale" | "criteria" | "notes" | "evidence">;
+type Answer = Pick<LabelFacts, "rating" | "shown" | "rationale" | "criteria" | "notes" | "evidence"> &
+  Pick<NewRow<"labels">, "answers" | "bothBad">;
 
-const answerKey = ({ rating, shown, rationale, criteria, notes, evidence }: Answer): string =>
-  digest(rating, shown, rationale.replaceAll("\r\n", "\n"), criteria, notes, evidence);
+function answerKey(answer: Answer): string {
+  const { rating, shown, rationale, criteria, notes, evidence } = answer;
+  const extras = Object.entries(extrasOf(answer));
+  return digest(rating, shown, rationale.replaceAll("\r\n", "\n"), criteria, notes, evidence, ...extras);
+}
 
 /** Numbers the unnamed labels of each pair in the order of the file. That number identifies the label. */
 export class UnnamedLabelCounter {
@@ -121,6 +126,8 @@ export async function writeLabels(
         criteria,
         notes,
         evidence,
+        answers: row.answers,
+        bothBad: row.bothBad,
         seconds,
         pairId: pair.id,
         labeller,

@@ -16,6 +16,7 @@ import {
 } from "drizzle-orm";
 import type { PairFilter, PairSet } from "../../../shared/api/pairs.ts";
 import { DROP_REASONS, type Stage } from "../../../shared/consensus.ts";
+import { answerInWords } from "../../../shared/questions.ts";
 import { nameKey } from "../../../shared/text.ts";
 import { currentJudge } from "../../core/answers/judges.ts";
 import { isCountedLabel, isLatestLabel, isValidLabel } from "../../core/answers/label-conditions.ts";
@@ -27,6 +28,7 @@ import { inFilterClass } from "../../core/state/filter-class.ts";
 import { inStage } from "../../core/state/in-stage.ts";
 import { hasOpenReport } from "../../core/state/reported.ts";
 import { contains, type Reader } from "../../db/database.ts";
+import { Refusal } from "../../errors.ts";
 
 function inSet(reader: Reader, set: PairSet): SQL | undefined {
   const { pairs } = reader.tables;
@@ -121,12 +123,23 @@ function searched(reader: Reader, project: Project, text: string, where: PairFil
   return or(contains(prompts.excerpt, text), contains(pairs.externalId, text));
 }
 
+/** Answers are stored as JSON, in which the quotes around a key cannot be part of some text. */
+function answered(answers: Column, key: string, answer: string | undefined): SQL | undefined {
+  const named = `${JSON.stringify(key)}:`;
+  if (answer === undefined) return contains(answers, named);
+  const meanings = [answer, ...[true, false].filter((each) => nameKey(answerInWords(each)) === nameKey(answer))];
+  return or(...meanings.map((meaning) => contains(answers, named + JSON.stringify(meaning))));
+}
+
 /** For a query that joins pairs to their prompts. */
 export async function matching(reader: Reader, project: Project, filter: PairFilter): Promise<SQL | undefined> {
   const { pairs, prompts, responses, labels } = reader.tables;
+  if (filter.answer !== undefined && filter.question === undefined)
+    throw new Refusal("invalid", "Say with `question` which question the answer is to.");
   const when = <T>(value: T | undefined, condition: (value: T) => SQL | undefined): SQL | undefined =>
     value === undefined ? undefined : condition(value);
-  const compared = filter.overlap && and(isCountedLabel(project, sql`${labels}`), eq(labels.purpose, "planned"));
+  const counts = isCountedLabel(project, sql`${labels}`);
+  const compared = filter.overlap && and(counts, eq(labels.purpose, "planned"));
   const by = (name: string, more?: SQL): SQL =>
     hasLabels(
       reader,
@@ -152,6 +165,8 @@ export async function matching(reader: Reader, project: Project, filter: PairFil
     when(filter.reported_by, (name) => reportedBy(reader, project, name)),
     when(filter.rubric_id, (id) => labelled(eq(labels.rubricId, id))),
     when(filter.criterion, (key) => labelled(contains(labels.criteria, `${JSON.stringify(key)}:{`))),
+    when(filter.question, (key) => labelled(and(counts, answered(labels.answers, key, filter.answer)))),
+    when(filter.both_bad, () => hasLabels(reader, project, and(counts, eq(labels.bothBad, true)))),
     when(filter.search, (text) => searched(reader, project, text, filter.search_in)),
     filter.missed_by === undefined ? undefined : await missedBy(reader, project, filter.missed_by),
   );

@@ -63,6 +63,7 @@ export async function describePair(reader: Reader, project: Project, number: num
     filtered_by: filterRun?.panel.map(({ name }) => name) ?? [],
     labels: revisions.map((label) => ({
       ...label,
+      both_bad: label.bothBad,
       annotator: names.get(label.labeller) ?? null,
       rubric: rubrics.get(label.rubricId) ?? null,
       current: current.has(label),

@@ -38,6 +38,10 @@ function method(manifest: Manifest, deciders: Deciders): string[] {
     excluded.rubrics > 0 && `The labels given under ${plural(excluded.rubrics, "rubric version")} were excluded.`,
     rubrics.length > 0 &&
       `Rubrics, whose text is in the manifest: ${rubrics.map(({ name, version }) => `${name} version ${version}`).join(", ")}.`,
+    rubrics.some(({ questions }) => questions?.length) &&
+      "Answers to the rubrics' questions are in the labels' `answers`, by the key of each question.",
+    rubrics.some(({ both_bad }) => both_bad) &&
+      "People could mark that both responses are bad. That decides no pair, so a winner may be only the less bad of the two; `both_bad_share` is the share of a pair's labels that say so.",
     annotators > 0 &&
       `The labels come from ${plural(annotators, "annotator")}${pseudonymous ? ", who appear under pseudonyms" : ""}.`,
   ].filter((line) => line !== false);

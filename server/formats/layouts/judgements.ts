@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { criterionScore } from "../../../shared/api/endpoint.ts";
+import { criterionScore, questionAnswers } from "../../../shared/api/endpoint.ts";
 import { evidenceList } from "../../../shared/evidence.ts";
 import { ORDERS, type Order, turnWinner } from "../../../shared/orientation.ts";
 import {
@@ -12,7 +12,7 @@ import {
   winnerOf,
 } from "../../../shared/scales.ts";
 import { cleanText } from "../../../shared/text.ts";
-import { isObject } from "../containers/json-values.ts";
+import { isObject, jsonIn } from "../containers/json-values.ts";
 import { type FieldName, folded, type Name, own } from "../field-names.ts";
 import type { Fields } from "../fields.ts";
 import type { Judgement, JudgementsRecord, LabelFacts, MatchRecord, VerdictFacts } from "../records.ts";
@@ -30,10 +30,30 @@ const sided = <Value extends z.ZodType>(value: Value) => z.strictObject({ a: val
 const criteria = z.record(cleanText, sided(criterionScore.default(null)));
 const notes = sided(cleanText.default(""));
 const evidence = sided(evidenceList.default([]));
+/** A table gives a flag as text or as a number. */
+const flag = z.preprocess((value) => String(value).trim(), z.stringbool());
+/** A library that reads the answers as a struct gives null for those that a label lacks. */
+const answers = z.preprocess(
+  (value) => (isObject(value) ? Object.fromEntries(Object.entries(value).filter(([, each]) => each !== null)) : value),
+  z.record(cleanText, questionAnswers.valueType),
+);
 
 function shaped<Schema extends z.ZodType>(fields: Fields, field: FieldName, schema: Schema, example: string) {
   const parsed = schema.safeParse(fields.structured(field) ?? {});
   return parsed.success ? parsed.data : fields.refuse(field, `Expected the form ${example}.`);
+}
+
+/**
+ * Other people's files use these names for other things. So outside our own exports, a value of another form is left
+ * unread, and its column is named in the result.
+ */
+function ifShaped<Value>(fields: Fields, column: string, schema: z.ZodType<Value>, form: string): Value | null {
+  const name: Name = `column:${column}`;
+  if (fields.isBlank(name)) return null;
+  const parsed = schema.safeParse(jsonIn(fields.peek(name)) ?? fields.peek(name));
+  if (!parsed.success) return fields.shape.isOwnExport ? fields.refuse(name, `Expected ${form}.`) : null;
+  fields.raw(name);
+  return parsed.data;
 }
 
 function agreeing(fields: Fields, rating: number | null, winner: Winner | null): void {
@@ -82,6 +102,8 @@ export function bareLabel(rating: number, scale: ScaleName): LabelFacts {
     seconds: null,
     purpose: "planned",
     createdAt: null,
+    answers: null,
+    bothBad: null,
     ...unsaid,
   };
 }
@@ -128,9 +150,11 @@ export function readLabel(fields: Fields, context: RowContext, isStored = false)
     scale: rating === null ? "3" : scale,
     shown,
     rationale: [fields.text("rationale"), remark].filter(Boolean).join("\n\n"),
-    criteria: shaped(fields, "criteria", criteria, '{"clarity": {"a": 2, "b": 3}} with scores from 0 to 3'),
+    criteria: shaped(fields, "criteria", criteria, '{"clarity": {"a": 2, "b": 3}} with scores from 0 to 7'),
     notes: remark === null ? shaped(fields, "notes", notes, '{"a": "...", "b": "..."}') : { a: "", b: "" },
     evidence: shaped(fields, "evidence", evidence, '{"a": [], "b": []} as the labels export writes it'),
+    answers: ifShaped(fields, "answers", answers, 'the form {"answerable": true, "domain": "Law"}'),
+    bothBad: ifShaped(fields, "both_bad", flag, "true or false"),
     seconds,
     purpose: fields.raw("purpose") === "follow_up" ? "follow_up" : "planned",
     createdAt: fields.moment("created_at"),

@@ -121,6 +121,7 @@ export function planFrom(survey: Survey, abilities: Abilities): Plan {
     }
     if (type === "image" && !abilities.embeds) return { type: "text", convert: ({ path }: Medium) => path };
     if (typeof type === "string") return asItIs(type);
+    if ("optional" in type) return fixed(type.optional, path);
     if ("content" in type) return fixedContent(survey, type, path, abilities);
     if ("variant" in type) {
       const isText = type.variant === "nested or text" && abilities.nests && survey.shapes.get(path)?.altersValues;

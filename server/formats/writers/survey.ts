@@ -52,7 +52,8 @@ export class Survey {
 
   columnsInUse(): Columns {
     const isUnused = (name: string, type: ColumnType): boolean =>
-      typeof type === "object" && "isOptional" in type && !this.shapes.has(name);
+      typeof type === "object" &&
+      ("optional" in type ? !this.kinds.has(name) : "isOptional" in type && !this.shapes.has(name));
     return Object.fromEntries(Object.entries(this.columns).filter(([name, type]) => !isUnused(name, type)));
   }
 
@@ -72,6 +73,11 @@ export class Survey {
   }
 
   private walk(value: unknown, type: ColumnType | undefined, path: string): void {
+    // A null here adds nothing to the size, which decides the order of rows in releases that predate the column.
+    if (typeof type === "object" && "optional" in type) {
+      if (value !== null && value !== undefined) this.walk(value, type.optional, path);
+      return;
+    }
     this.size += CHARACTERS_AROUND_A_VALUE + (typeof value === "string" ? value.length : 0);
     if (value === null || value === undefined) return;
     if (type === "json" || type === "object") this.walkJson(value, path, path);

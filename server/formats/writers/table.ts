@@ -17,6 +17,11 @@ export interface VariantType {
   isOptional?: true;
 }
 
+/** A table in which no row has a value leaves the column out, and is written exactly as if it had never had it. */
+export interface OptionalType {
+  optional: "object" | "boolean" | "number";
+}
+
 /**
  * A message, in content with a role or as a `message` type, may have fields beside its role and content, such as tool
  * calls. Chat templates ask whether a message has such a field, so the other messages must not get it as a null.
@@ -39,6 +44,7 @@ export type ColumnType =
   | "image"
   | ContentType
   | VariantType
+  | OptionalType
   | { list: ColumnType }
   | { struct: Columns }
   | { message: Columns };

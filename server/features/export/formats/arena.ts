@@ -42,9 +42,9 @@ export const arena: Format = (source) =>
 
     const votes = pair.labels.filter(isPlanned);
     leaveOut("follow_up", pair.labels.length - votes.length);
-    return votes.map(({ rating, annotator, created_at }) => ({
+    return votes.map(({ rating, annotator, created_at, both_bad }) => ({
       ...battle,
-      winner: WINNERS[winnerOf(rating)],
+      winner: both_bad && winnerOf(rating) === "tie" ? "tie (bothbad)" : WINNERS[winnerOf(rating)],
       judge: annotator,
       tstamp: created_at && Date.parse(created_at) / 1000,
     }));

@@ -18,6 +18,8 @@ const columnsOf = (source: Source): Columns => ({
   criteria: "object",
   notes: "object",
   evidence: "object",
+  answers: { optional: "object" },
+  both_bad: { optional: "boolean" },
   seconds: "number",
   purpose: "text",
   scale: "text",

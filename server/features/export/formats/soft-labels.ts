@@ -3,6 +3,7 @@ import { type Winner, winnerOf } from "../../../../shared/scales.ts";
 import { isPlanned } from "../../../core/answers/labels.ts";
 import type { Columns } from "../../../formats/writers/table.ts";
 import { type Format, fromPairs, PAIR_COLUMNS, splitColumn } from "../format.ts";
+import { BOTH_BAD_COLUMN, bothBadShare } from "../pair-view.ts";
 
 const COLUMNS: Columns = {
   ...PAIR_COLUMNS,
@@ -10,6 +11,7 @@ const COLUMNS: Columns = {
   share_a: "number",
   share_tie: "number",
   share_b: "number",
+  ...BOTH_BAD_COLUMN,
   mean_rating: "number",
   label_count: "integer",
   answered_by: "text",
@@ -23,7 +25,8 @@ export const softLabels: Format = (source) =>
     if (pair.stage === "discarded") return "discarded";
     if (pair.reported) return "reported";
     if (pair.missing_media) return "missing_media";
-    const ratings = pair.labels.filter(isPlanned).map(({ rating }) => rating);
+    const planned = pair.labels.filter(isPlanned);
+    const ratings = planned.map(({ rating }) => rating);
     leaveOut("follow_up", pair.labels.length - ratings.length);
     const byJudges = ratings.length === 0 && source.easy && pair.decided_by === "judges";
     if (ratings.length === 0 && !byJudges) return pair.labels.length > 0 ? [] : "no_labels";
@@ -37,6 +40,7 @@ export const softLabels: Format = (source) =>
         share_a: share("a"),
         share_tie: share("tie"),
         share_b: share("b"),
+        both_bad_share: bothBadShare({ labels: planned }),
         mean_rating: byJudges ? null : mean(ratings),
         label_count: ratings.length,
         answered_by: byJudges ? "judges" : "people",

@@ -3,6 +3,7 @@ import { isChat, type StoredContent } from "../../../../shared/content.ts";
 import type { LeftOutReason } from "../../../../shared/export-formats.ts";
 import type { Columns, ColumnType, Row } from "../../../formats/writers/table.ts";
 import { type Export, fromGold, type GoldView, type Source, splitColumn, versionOf } from "../format.ts";
+import { BOTH_BAD_COLUMN, bothBadShare } from "../pair-view.ts";
 import { hasAgentParts } from "./agent-parts.ts";
 import {
   asChats,
@@ -31,7 +32,7 @@ const withSystemRole = (content: StoredContent): StoredContent =>
 
 /** Gold with its messages in TRL's form. */
 export function inTrlRows(source: Source, columns: Columns, obstacleTo: ObstacleIn, rowsOf: RowsOf): Export {
-  return fromGold(source, columns, (pair, leaveOut) => {
+  return fromGold(source, { ...columns, ...BOTH_BAD_COLUMN }, (pair, leaveOut) => {
     const given = versionOf(source) < 2 ? exchangeOf(pair) : mapExchange(exchangeOf(pair), withSystemRole);
     const tools = toolsIn(pair.prompt);
     const isAgents = tools !== null || contentsOf(given).some(hasAgentParts);
@@ -46,7 +47,7 @@ export function inTrlRows(source: Source, columns: Columns, obstacleTo: Obstacle
     if (typeof rows === "string") return rows;
     countLosses(pair, leaveOut);
     const { id: pair_id, decided_by, split } = pair;
-    return rows.map((row) => ({ ...row, tools, pair_id, decided_by, split }));
+    return rows.map((row) => ({ ...row, tools, pair_id, decided_by, split, both_bad_share: bothBadShare(pair) }));
   });
 }
 

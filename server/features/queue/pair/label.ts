@@ -9,7 +9,7 @@ import type { Project } from "../../../core/project/lock.ts";
 import { memberById } from "../../../core/project/members.ts";
 import { readRubric } from "../../../core/project/rubrics.ts";
 import { isPublished } from "../../../core/staging/published.ts";
-import { only, param, placeholders, prepared, type Reader, type Transaction } from "../../../db/database.ts";
+import { only, placeholders, prepared, type Reader, type Transaction } from "../../../db/database.ts";
 import type { Purpose } from "../../../db/schema/labels.ts";
 import { Refusal } from "../../../errors.ts";
 import { digest } from "../../../platform/hash.ts";
@@ -39,13 +39,14 @@ const LABEL_FIELDS = [
   "criteria",
   "notes",
   "evidence",
+  "answers",
+  "bothBad",
 ] as const;
 
 const insertLabel = prepared((tx: Transaction) =>
   tx
     .insert(tx.tables.labels)
-    // A placeholder would store null as the JSON text "null", and on SQLite as false.
-    .values({ ...placeholders(LABEL_FIELDS), changeId: 0, answers: param("answers"), bothBad: param("bothBad") })
+    .values({ ...placeholders(LABEL_FIELDS), changeId: 0 })
     .onConflictDoNothing()
     .prepare("insert_label"),
 );
@@ -103,8 +104,8 @@ export async function validateLabel(
         criteria: mapValues(criteria, (scores) => toSides(scores, shown)),
         notes: toSides(notes, shown),
         evidence: toSides(evidence, shown),
-        answers: answers && JSON.stringify(answers),
-        bothBad: bothBad === null ? null : Number(bothBad),
+        answers,
+        bothBad,
         seconds,
         createdAt: now,
       });
