@@ -1,18 +1,23 @@
 import { Argument, type Command, Option } from "commander";
-import { inviteRequest, type Token, tokenRequest } from "../../shared/api/accounts.ts";
+import { inviteRequest, memberChanges, type Token, tokenRequest } from "../../shared/api/accounts.ts";
 import type { Person, PersonChanges } from "../../shared/api/admin.ts";
 import { ROLES, rowId } from "../../shared/api/endpoint.ts";
 import type { Config } from "../config.ts";
+import { Refusal } from "../errors.ts";
 import { readSignInSettings } from "../settings.ts";
-import { actorIn, COMMAND_LINE, checked, run, runIn, table } from "./run.ts";
+import { actorIn, asNumber, COMMAND_LINE, checked, run, runIn, table } from "./run.ts";
 import { DEFAULT_PORT } from "./serve-command.ts";
 
-const roleOption = (): Option =>
-  new Option("--role <role>", "the role in the project").choices(ROLES).default("annotator");
+const roleOption = (): Option => new Option("--role <role>", "the role in the project").choices(ROLES);
 
-async function linkWith({ publicUrl }: Config, token: string): Promise<{ url: string; token: string }> {
+export const tasksOption = (): Option =>
+  new Option("--tasks <a,b>", "give work from these tasks only").argParser((list) => list.split(","));
+
+export const originFor = ({ publicUrl }: Config): string => publicUrl ?? `http://127.0.0.1:${DEFAULT_PORT}`;
+
+async function linkWith(config: Config, token: string): Promise<{ url: string; token: string }> {
   const { inviteUrl } = await import("../features/accounts/invites.ts");
-  return { url: inviteUrl(publicUrl ?? `http://127.0.0.1:${DEFAULT_PORT}`, token), token };
+  return { url: inviteUrl(originFor(config), token), token };
 }
 
 const ACTIONS: Record<string, { changes?: PersonChanges; outcome: string }> = {
@@ -54,7 +59,8 @@ const describeTokens = (tokens: Token[]): string =>
 export function addAccountCommands(program: Command): void {
   program
     .command("token <project> <user>")
-    .addOption(roleOption())
+    .addOption(roleOption().default("annotator"))
+    .addOption(tasksOption())
     .option("--note <text>", "what it is for")
     .action(async (project: string, name: string, flags, command: Command) => {
       const { issueToken } = await import("../features/accounts/tokens.ts");
@@ -123,7 +129,9 @@ export function addAccountCommands(program: Command): void {
 
   program
     .command("invite <project>")
-    .addOption(roleOption())
+    .addOption(roleOption().default("annotator"))
+    .addOption(tasksOption())
+    .option("--uses <n>", "how many people it admits (default: 1)", asNumber)
     .option("--name <annotator>", "an imported annotator, whose labels become those of whoever uses the link")
     .action(async (project: string, flags, command: Command) => {
       const { inviteMember } = await import("../features/accounts/invites.ts");
@@ -133,6 +141,29 @@ export function addAccountCommands(program: Command): void {
         async ({ db, config }, actor) =>
           linkWith(config, (await inviteMember(db, actor, checked(inviteRequest, flags))).token),
         ({ url }) => url,
+      );
+    });
+
+  program
+    .command("member <project> <name>")
+    .addOption(roleOption())
+    .addOption(tasksOption())
+    .addOption(new Option("--all-tasks", "give work from every task").conflicts("tasks"))
+    .action(async (project: string, name: string, { role, tasks, allTasks }, command: Command) => {
+      const { memberNamed } = await import("../core/project/members.ts");
+      const { changeMember, requirePresent } = await import("../features/accounts/roles.ts");
+      return runIn(
+        command,
+        project,
+        async ({ db }, actor) => {
+          const found = await memberNamed(db.read, actor.projectId, name);
+          if (!found?.role) throw new Refusal("not_found", `This project has no member named "${name}".`);
+          if (role || tasks || allTasks)
+            await changeMember(db, actor, found.id, checked(memberChanges, { role, tasks: allTasks ? null : tasks }));
+          const member = await requirePresent(db.read, actor.projectId, found.id);
+          return { name: member.name, role: member.role, tasks: member.tasks };
+        },
+        (member) => `${member.name}: ${member.role}, for ${member.tasks?.join(", ") ?? "all tasks"}.`,
       );
     });
 

@@ -28,16 +28,33 @@ export const token = z.object({
 });
 export type Token = z.infer<typeof token>;
 
-export const tokenRequest = z.object({ name: userName, role: role.default("annotator"), note });
-export type TokenRequest = z.infer<typeof tokenRequest>;
-
-export const inviteRequest = z.object({
+export const tokenRequest = z.object({
+  name: userName,
   role: role.default("annotator"),
   note,
-  /** An imported annotator. Whoever uses the link becomes the author of their labels. */
-  name: cleanText.min(1, "Enter a name.").max(1000).optional(),
+  /** These become the person's tasks. If they are left out, the person's tasks stay as they are. */
+  tasks: taskList.optional(),
 });
+export type TokenRequest = z.infer<typeof tokenRequest>;
+
+export const inviteRequest = z
+  .object({
+    role: role.default("annotator"),
+    note,
+    /** An imported annotator. Whoever uses the link becomes the author of their labels. */
+    name: cleanText.min(1, "Enter a name.").max(1000).optional(),
+    tasks: taskList.optional(),
+    uses: places.default(1).describe("How many people it admits"),
+  })
+  .refine(({ uses, role }) => uses === 1 || role !== "lead", "A link for a lead admits one person only.")
+  .refine(({ uses, name }) => uses === 1 || !name, "A link for the author of imported labels admits one person only.");
 export type InviteRequest = z.infer<typeof inviteRequest>;
+
+const membership = z.object({ role: role.nullable(), tasks: taskList }).partial();
+export const memberChanges = membership
+  .extend({ was: membership.optional().describe("What the caller saw; the change is refused if that is out of date") })
+  .refine(({ role, tasks }) => role !== undefined || tasks !== undefined, "Give a role or tasks.");
+export type MemberChanges = z.infer<typeof memberChanges>;
 
 /** Where a link has admitted someone. */
 const arrival = z.object({ project: z.string().nullable(), role: role.nullable() });
@@ -61,13 +78,29 @@ const session = z.object({
 });
 export type Session = z.infer<typeof session>;
 
+/** Null for all tasks. */
+const tasks = z.array(z.string()).nullable();
+
 const team = z.object({
-  members: z.array(z.object({ id: z.int(), name: z.string(), role, disabled: z.boolean() })),
+  members: z.array(
+    z.object({ id: z.int(), name: z.string(), role, tasks, disabled: z.boolean(), crowd_worker: z.boolean() }),
+  ),
   /** Names that have labels here but no access: imported, or removed. */
   without_access: z.array(z.string()),
   /** Those of them that have no account, and can be invited by name. */
   imported: z.array(z.string()),
-  invites: z.array(z.object({ id: z.int(), role, note: z.string(), name: z.string().nullable(), expires_at: z.int() })),
+  invites: z.array(
+    z.object({
+      id: z.int(),
+      role,
+      note: z.string(),
+      name: z.string().nullable(),
+      tasks,
+      uses: z.int(),
+      uses_left: z.int(),
+      expires_at: z.int(),
+    }),
+  ),
   tokens: z.array(token),
 });
 export type Team = z.infer<typeof team>;
@@ -83,18 +116,19 @@ export const accountEndpoints = {
   "DELETE /api/session": { access: "public", summary: "Sign out", response: done },
   "POST /api/invites/inspect": {
     access: "public",
-    summary: "What a one-time link offers",
+    summary: "What an invitation or a reset link offers",
     body: z.object({ token: secret }),
     response: z.object({
       kind: z.enum(["admin", "join", "password"]),
       project: z.string().nullable(),
       role: role.nullable(),
       name: z.string().nullable(),
+      tasks,
     }),
   },
   "POST /api/invites/accept": {
     access: "public",
-    summary: "Use a one-time link; without a name and password it joins the signed-in user",
+    summary: "Use an invitation or a reset link; without a name and password it joins the signed-in user",
     body: z.object({ token: secret, name: userName.optional(), password: newPassword.optional() }),
     response: arrival,
   },
@@ -134,7 +168,7 @@ export const accountEndpoints = {
   },
   "POST /api/projects/:project/invites": {
     access: "lead",
-    summary: "Make a link that admits one person; with a name, as that imported annotator",
+    summary: "Make a link that admits one person, or `uses` people; with a name, as that imported annotator",
     body: inviteRequest,
     response: link.extend({ id: z.int() }),
   },
@@ -147,9 +181,9 @@ export const accountEndpoints = {
   "PATCH /api/projects/:project/members/:id": {
     access: "lead",
     summary:
-      "Change a member's role; null removes them and keeps their labels. A lead's links and tokens end with the role",
+      "Change a member's role or tasks; a null role removes them and keeps their labels. A lead's links and tokens end with the role",
     params: inProject.extend({ id: rowId }),
-    body: z.object({ role: role.nullable() }),
+    body: memberChanges,
     response: done,
   },
   "POST /api/projects/:project/tokens": {

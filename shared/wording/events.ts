@@ -19,7 +19,7 @@ type Noted = OfPair & { note: string };
 type Score = { right: number; of: number };
 type TestResult = OfMember & Score & { task?: string };
 type Changes = { setting: string; from: unknown; to: unknown }[];
-type Invitation = { role: Role | null; name: string | null; note: string };
+type Invitation = { role: Role | null; name: string | null; note: string; uses?: number; tasks?: string[] | null };
 type Runners = { kind: "judge" | "model"; names: string[] };
 type RubricVersion = { name: string; version: number };
 
@@ -32,7 +32,8 @@ const UNDONE: Record<PairAction, string> = {
 };
 const STANDING_CHANGED = { pause: "Paused", admit: "Admitted", retest: "Reset the qualification of" };
 
-const invitee = ({ name, note }: Invitation): string => name ?? (note || "someone");
+const invitee = ({ name, note, uses = 1 }: Invitation): string =>
+  uses > 1 ? `${uses} people${note && ` (${note})`}` : (name ?? (note || "someone"));
 const pairWithNote = ({ pair_id, note }: Noted, more = ""): string => `pair ${pair_id}${more}${note && `: ${note}`}`;
 const although = (chosen: Winner, other: Winner | null, what: string): string =>
   other && other !== chosen ? `, although ${what} is ${other.toUpperCase()}` : "";
@@ -121,12 +122,20 @@ const SENTENCES = {
   paused_for_reports: ({ name, reports, of }: OfMember & { reports: number; of: number }) =>
     `${name} was paused for reporting ${reports} of their last ${of} items as broken`,
 
-  invited: (event: Invitation) => `Invited ${invitee(event)} as ${event.role}`,
+  invited: (event: Invitation) =>
+    `Invited ${invitee(event)} as ${event.role}${event.tasks ? `, for ${event.tasks.join(", ")}` : ""}`,
   invitation_withdrawn: (event: Invitation) => `Withdrew the invitation for ${invitee(event)}`,
   joined: ({ name, role, claimed_labels }: OfMember & { role: Role; claimed_labels: boolean }) =>
     `Joined as ${role}${claimed_labels ? `, with the imported labels of ${name}` : ""}`,
   role_changed: ({ name, role }: OfMember & { role: Role | null }) =>
     role ? `Made ${name} ${aRole(role)}` : `Removed ${name}`,
+  crowd_link_made: ({ name, uses, cap }: { name: string; uses: number; cap: number }) =>
+    `Made the crowd link ${name}, for ${plural(uses, "worker")} with ${plural(cap, "answer")} each`,
+  crowd_link_changed: ({ name, changes }: { name: string; changes: Changes }) =>
+    `Changed the crowd link ${name}: ${fromTo(changes)}`,
+  worker_joined: ({ link }: OfMember & { link: string }) => `Consented, and joined through the crowd link ${link}`,
+  readmission_made: ({ name }: OfMember) => `Made a link with which ${name} can go on in another browser`,
+  worker_readmitted: (_: OfMember) => "Went on in another browser",
   account_changed: ({ name, disabled }: OfMember & { disabled: boolean }) =>
     `${disabled ? "Disabled" : "Enabled"} the account of ${name}`,
   token_made: ({ name, role }: OfMember & { role: Role }) => `Made an API token for ${name} as ${role}`,

@@ -27,7 +27,7 @@ export function TeamPage(): ReactNode {
   );
   const { labels_per_pair } = useApi("GET /api/projects/:project", { params });
   const [links, setLinks] = useState<Record<number, string>>({});
-  const invite = useChange(async (body: InviteRequest) => {
+  const invite = useChange(async (body: Partial<InviteRequest>) => {
     const { id, url } = await api("POST /api/projects/:project/invites", { params, body });
     setLinks((earlier) => ({ ...earlier, [id]: url }));
   });

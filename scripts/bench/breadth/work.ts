@@ -74,6 +74,7 @@ export const WORK: Line[] = [
   { work: "projects" },
   { work: "token p script" },
   { work: "annotator p script pause", needs: ["token p"] },
+  { work: "member p script --all-tasks", needs: ["token p"] },
   { work: "tokens" },
   { work: "revoke-token {token}", needs: ["token p"] },
   { work: "people" },

@@ -69,7 +69,12 @@ export async function joinProject(
     );
   }
 
-  const joined = { userId: user.id, role: own?.role && outranks(own.role, offered) ? own.role : offered, changeId: 0 };
+  const joined = {
+    userId: user.id,
+    role: own?.role && outranks(own.role, offered) ? own.role : offered,
+    changeId: 0,
+    quota: null,
+  };
   if (imported)
     await tx.delete(invites).where(and(eq(invites.projectId, projectId), eq(invites.memberName, imported.name)));
   const known = own ?? imported;
@@ -83,6 +88,13 @@ export async function joinProject(
   );
 }
 
+/** Why someone gets no work until a lead steps in, if that is so. */
+export function heldBackFor(project: Row<"projects">, member: Member): "test" | "person" | "reports" | undefined {
+  if (member.standing === "failed_test" && project.settings.qualify) return "test";
+  if (member.standing === "paused" || project.exclusions.members.includes(member.id)) return "person";
+  return member.standing === "many_reports" ? "reports" : undefined;
+}
+
 /** Names by member id, including those that came with imported labels. */
 export async function memberNames(reader: Reader, projectId: number): Promise<Map<number, string>> {
   const { members } = reader.tables;
@@ -93,7 +105,7 @@ export async function memberNames(reader: Reader, projectId: number): Promise<Ma
 export async function teamOf(reader: Reader, project: Row<"projects">): Promise<Omit<Team, "tokens">> {
   const { members, invites, users } = reader.tables;
   const people = await reader
-    .select({ ...getTableColumns(members), disabled: users.disabled })
+    .select({ ...getTableColumns(members), disabled: users.disabled, worker: users.worker })
     .from(members)
     .leftJoin(users, eq(users.id, members.userId))
     .where(publishedIn(members, project))
@@ -104,13 +116,13 @@ export async function teamOf(reader: Reader, project: Row<"projects">): Promise<
     .where(and(eq(invites.projectId, project.id), gt(invites.expiresAt, Date.now())))
     .orderBy(asc(invites.id));
   return {
-    members: people.flatMap(({ id, name, role, disabled }) =>
-      role ? [{ id, name, role, disabled: disabled === true }] : [],
+    members: people.flatMap(({ id, name, role, tasks, disabled, worker }) =>
+      role ? [{ id, name, role, tasks, disabled: disabled === true, crowd_worker: worker === true }] : [],
     ),
     without_access: people.filter((each) => !each.role && (!each.userId || each.labelled > 0)).map(({ name }) => name),
     imported: people.filter(({ userId }) => userId === null).map(({ name }) => name),
-    invites: open.flatMap(({ id, role, note, memberName, expiresAt }) =>
-      role ? [{ id, role, note, name: memberName, expires_at: expiresAt }] : [],
+    invites: open.flatMap(({ id, role, note, memberName, tasks, uses, used, expiresAt }) =>
+      role ? [{ id, role, note, name: memberName, tasks, uses, uses_left: uses - used, expires_at: expiresAt }] : [],
     ),
   };
 }

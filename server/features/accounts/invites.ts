@@ -1,8 +1,11 @@
 import { and, eq, gt } from "drizzle-orm";
 import { type InviteRequest, userName } from "../../../shared/api/accounts.ts";
+import { outranks, type Role } from "../../../shared/api/endpoint.ts";
 import type { Caller } from "../../core/project/caller.ts";
-import { type Actor, record } from "../../core/project/events.ts";
-import { joinProject, memberNamed } from "../../core/project/members.ts";
+import { type Actor, GOLDPAIR, record } from "../../core/project/events.ts";
+import { lockProject, readProject } from "../../core/project/lock.ts";
+import { findMember, heldBackFor, joinProject, memberNamed } from "../../core/project/members.ts";
+import { resolveTasks, setTasks } from "../../core/project/tasks.ts";
 import { lockForWrite } from "../../core/project/write-count.ts";
 import { type Database, only, type Reader, type Transaction } from "../../db/database.ts";
 import type { NewRow, Row } from "../../db/schema/index.ts";
@@ -18,7 +21,7 @@ const VALID_MS = 7 * 24 * 60 * 60 * 1000;
 /** The token is in the fragment, which browsers do not send, so it stays out of proxies' logs. */
 export const inviteUrl = (origin: string, token: string): string => `${origin}/join#${token}`;
 
-async function addInvite(
+export async function addInvite(
   tx: Transaction,
   offer: Omit<NewRow<"invites">, "hash" | "expiresAt">,
 ): Promise<{ id: number; token: string }> {
@@ -41,15 +44,17 @@ async function importedName(tx: Transaction, projectId: number, name: string): P
 export function inviteMember(
   db: Database,
   actor: Actor,
-  { role, note, name }: InviteRequest,
+  { role, note, name, uses, tasks: typed }: InviteRequest,
   caller?: Caller,
 ): Promise<{ id: number; token: string }> {
   return db.write(async (tx) => {
     const { projectId } = actor;
     const madeBy = await lockMaker(tx, projectId, caller);
     const memberName = name === undefined ? null : await importedName(tx, projectId, name);
-    await record(tx, actor, { type: "invited", role, name: memberName, note });
-    return addInvite(tx, { kind: "join", projectId, role, note, memberName, madeBy, tokenId: caller?.scope?.tokenId });
+    const tasks = await resolveTasks(tx, await readProject(tx, projectId), typed);
+    const terms = { role, note, uses, tasks };
+    await record(tx, actor, { type: "invited", name: memberName, ...terms });
+    return addInvite(tx, { kind: "join", projectId, memberName, madeBy, tokenId: caller?.scope?.tokenId, ...terms });
   });
 }
 
@@ -87,6 +92,7 @@ export function withdrawInvite(db: Database, actor: Actor, id: number): Promise<
       role: invite.role,
       name: invite.memberName,
       note: invite.note,
+      uses: invite.uses - invite.used,
     });
   });
 }
@@ -116,6 +122,8 @@ export async function offerOf(reader: Reader, token: string): Promise<Offer> {
 export interface Accepted extends Offer {
   /** Null when the caller joined with the account they are signed in to. */
   session: NewSession | null;
+  /** Theirs in the project, which may be above the link's. */
+  role: Role | null;
 }
 
 /** Who uses a link: whoever is signed in, or someone with a new password or with single sign-on. */
@@ -126,14 +134,18 @@ interface Guest {
   identity?: Identity;
 }
 
+type Account = { id: number; name: string };
+
 async function accountFor(
   tx: Transaction,
   { kind, userId, memberName }: Row<"invites">,
   { caller, name = userName.safeParse(memberName).data, passwordHash, identity }: Guest,
-): Promise<{ id: number; name: string }> {
+): Promise<Account> {
   const { users, credentials } = tx.tables;
-  if (kind === "join" && caller?.scope === null) return caller;
-  if (!passwordHash && !identity) throw new Refusal("invalid", "Choose a password.");
+  if (!passwordHash && !identity) {
+    if (kind === "join" && caller?.scope === null) return caller;
+    throw new Refusal("invalid", "Choose a password.");
+  }
   if (userId !== null) {
     if (identity) await requireIdentityFree(tx, identity, userId);
     // The old ways in all end, since whoever had the account may have added their own.
@@ -150,20 +162,58 @@ async function accountFor(
   );
 }
 
+/** A link for many is passed around, so it is no sign that a lead wants this person back, even under a new name. */
+async function refuseHeldBack(tx: Transaction, projectId: number, userId: number): Promise<void> {
+  const project = await lockProject(tx, projectId);
+  const member = await findMember(tx, projectId, userId);
+  if (!member || (member.role !== null && !heldBackFor(project, member))) return;
+  const state = member.role === null ? "has been removed from" : "may not label for now in";
+  throw new Refusal("forbidden", `${member.name} ${state} this project. This link cannot change that. Ask a lead.`);
+}
+
+/** Uses one place, unless the user is a member to whom the link adds nothing. A member keeps their own tasks. */
+async function admit(
+  tx: Transaction,
+  invite: Row<"invites">,
+  user: Account,
+  signedIn?: Account | null,
+): Promise<Role | null> {
+  const { invites } = tx.tables;
+  const { id, projectId, role, memberName, tasks, uses, used } = invite;
+  if (projectId === null || role === null) return null;
+  await lockForWrite(tx, projectId);
+  const present = (await findMember(tx, projectId, user.id))?.role;
+  if (present && memberName === null && !outranks(role, present)) return present;
+  if (uses > 1) for (const each of [user, signedIn]) if (each) await refuseHeldBack(tx, projectId, each.id);
+
+  const ofLink = eq(invites.id, id);
+  await (used + 1 < uses
+    ? tx
+        .update(invites)
+        .set({ used: used + 1 })
+        .where(ofLink)
+    : tx.delete(invites).where(ofLink));
+  const member = await joinProject(tx, projectId, user, role, memberName);
+  const subject = { member_id: member.id, name: member.name };
+  await record(
+    tx,
+    { projectId, name: user.name },
+    { type: "joined", ...subject, role, claimed_labels: member.name === memberName },
+  );
+  if (!present) await setTasks(tx, { projectId, name: GOLDPAIR }, member.id, tasks);
+  return member.role;
+}
+
 export function acceptInvite(db: Database, token: string, guest: Guest): Promise<Accepted> {
   return db.write(async (tx) => {
     const { invites, users } = tx.tables;
     await tx.lock("users");
     const offer = await offerOf(tx, token);
-    const { id, kind, projectId, role, memberName } = offer.invite;
-    await tx.delete(invites).where(kind === "admin" ? eq(invites.kind, kind) : eq(invites.id, id));
+    const { id, kind } = offer.invite;
+    if (kind !== "join") await tx.delete(invites).where(kind === "admin" ? eq(invites.kind, kind) : eq(invites.id, id));
     const user = await accountFor(tx, offer.invite, guest);
     if (kind === "admin") await tx.update(users).set({ admin: true }).where(eq(users.id, user.id));
-    if (projectId !== null && role !== null) {
-      const { id, name } = await joinProject(tx, projectId, user, role, memberName);
-      const event = { type: "joined", member_id: id, name, role, claimed_labels: name === memberName } as const;
-      await record(tx, { projectId, name: user.name }, event);
-    }
-    return { ...offer, session: user === guest.caller ? null : await startSession(tx, user.id) };
+    const role = await admit(tx, offer.invite, user, guest.caller);
+    return { ...offer, role, session: user === guest.caller ? null : await startSession(tx, user.id) };
   });
 }

@@ -1,44 +1,81 @@
-import { and, eq, inArray, isNotNull } from "drizzle-orm";
+import { and, eq, inArray } from "drizzle-orm";
+import type { MemberChanges } from "../../../shared/api/accounts.ts";
 import { outranks, ROLES, type Role } from "../../../shared/api/endpoint.ts";
 import { type Actor, record } from "../../core/project/events.ts";
-import { lockForWrite } from "../../core/project/write-count.ts";
+import { lockProject } from "../../core/project/lock.ts";
+import { type Member, memberById } from "../../core/project/members.ts";
+import { resolveTasks, setTasks } from "../../core/project/tasks.ts";
 import { releaseLeases } from "../../core/state/release-leases.ts";
-import type { Database } from "../../db/database.ts";
+import type { Database, Reader, Transaction } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 import { leadsProject, revokeMadeBy } from "./makers.ts";
+import { requireUser } from "./users.ts";
+
+async function setRole(
+  tx: Transaction,
+  actor: Actor,
+  member: Member,
+  userId: number,
+  role: Role | null,
+): Promise<void> {
+  const { members, credentials, users } = tx.tables;
+  const { id, name, projectId } = member;
+  if (role !== null && (await requireUser(tx, userId)).worker)
+    throw new Refusal(
+      "invalid",
+      `${name} is a crowd worker, who has no account and can only label. Invite them instead.`,
+    );
+  await tx.update(members).set({ role }).where(eq(members.id, id));
+  await record(tx, actor, { type: "role_changed", member_id: id, name, role });
+  if (role === "lead") return;
+
+  if (member.role === "lead" && !(await leadsProject(tx, projectId, userId))) {
+    await revokeMadeBy(tx, actor, { id: userId, name });
+    await tx.update(users).set({ ledDeletedProject: false }).where(eq(users.id, userId));
+  }
+  const higher = ROLES.filter((each) => role === null || outranks(each, role));
+  await tx
+    .delete(credentials)
+    .where(
+      and(eq(credentials.userId, userId), eq(credentials.projectId, projectId), inArray(credentials.role, higher)),
+    );
+  if (role !== "annotator" || member.role === "reviewer") await releaseLeases(tx, member);
+}
+
+/** Someone who has access to the project now. */
+export async function requirePresent(
+  reader: Reader,
+  projectId: number,
+  id: number,
+): Promise<Member & { userId: number }> {
+  const [member] = await memberById(reader).execute({ id });
+  if (member?.projectId !== projectId || member.role === null || member.userId === null)
+    throw new Refusal("not_found", "This project has no such member.");
+  return { ...member, userId: member.userId };
+}
+
+const tasksKey = (tasks: string[] | null): string => JSON.stringify(tasks?.toSorted() ?? []);
 
 /** A null role removes the member. */
-export function changeRole(db: Database, actor: Actor, memberId: number, role: Role | null): Promise<void> {
+export function changeMember(
+  db: Database,
+  actor: Actor,
+  id: number,
+  { role, tasks, was = {} }: MemberChanges,
+): Promise<void> {
   return db.write(async (tx) => {
-    const { members, credentials, users } = tx.tables;
-    const { projectId } = actor;
     await tx.lock("users");
-    await lockForWrite(tx, projectId);
-    const [member] = await tx
-      .select()
-      .from(members)
-      .where(and(eq(members.id, memberId), eq(members.projectId, projectId), isNotNull(members.role)));
-    if (!member?.userId) throw new Refusal("not_found", "This project has no such member.");
-    if (member.role === role) return;
-    const { userId, name } = member;
-    await tx.update(members).set({ role }).where(eq(members.id, memberId));
-    await record(tx, actor, { type: "role_changed", member_id: memberId, name, role });
-    if (role === "lead") return;
-
-    if (member.role === "lead" && !(await leadsProject(tx, projectId, userId))) {
-      await revokeMadeBy(tx, actor, { id: userId, name });
-      await tx.update(users).set({ ledDeletedProject: false }).where(eq(users.id, userId));
-    }
-    const beyondRole =
-      role === null
-        ? undefined
-        : inArray(
-            credentials.role,
-            ROLES.filter((each) => outranks(each, role)),
-          );
-    await tx
-      .delete(credentials)
-      .where(and(eq(credentials.userId, userId), eq(credentials.projectId, projectId), beyondRole));
-    if (role !== "annotator" || member.role === "reviewer") await releaseLeases(tx, member);
+    const project = await lockProject(tx, actor.projectId);
+    const member = await requirePresent(tx, project.id, id);
+    const isStale =
+      (was.role !== undefined && was.role !== member.role) ||
+      (was.tasks !== undefined && tasksKey(was.tasks) !== tasksKey(member.tasks));
+    if (isStale)
+      throw new Refusal(
+        "conflict",
+        `The role or tasks of ${member.name} have changed since you looked. Nothing was done.`,
+      );
+    if (tasks !== undefined) await setTasks(tx, actor, id, await resolveTasks(tx, project, tasks));
+    if (role !== undefined && role !== member.role) await setRole(tx, actor, member, member.userId, role);
   });
 }

@@ -50,9 +50,9 @@ export const signInRoutes: Routes = (route, { db, config }) => {
     const { routeOptions, ip } = reply.request;
     log("info", "signed_in", { user: userId, route: routeOptions.url, address: ip });
   }
-  function arrive(reply: FastifyReply, { session, project, invite }: Accepted): Arrival {
+  function arrive(reply: FastifyReply, { session, project, role }: Accepted): Arrival {
     if (session) admit(reply, session);
-    return { project, role: invite.role };
+    return { project, role };
   }
   const ownAttempt = (caller: Caller | null, password: string, { ip }: FastifyRequest): Attempt => ({
     name: inPerson(caller).name,
@@ -80,14 +80,14 @@ export const signInRoutes: Routes = (route, { db, config }) => {
 
   route("POST /api/invites/inspect", async ({ body }) => {
     const { kind, invite, project, name } = await offerOf(db.read, body.token);
-    return { kind, role: invite.role, project, name };
+    return { kind, role: invite.role, project, name, tasks: invite.tasks };
   });
 
   route("POST /api/invites/accept", async ({ body: { token, name, password }, caller, reply }) => {
     if (password === undefined) return arrive(reply, await acceptInvite(db, token, { caller }));
     requirePasswords();
     await offerOf(db.read, token); // Before the slow hash.
-    return arrive(reply, await acceptInvite(db, token, { name, passwordHash: await hashPassword(password) }));
+    return arrive(reply, await acceptInvite(db, token, { caller, name, passwordHash: await hashPassword(password) }));
   });
 
   route("POST /api/sso/start", async ({ body: { link_password, ...asked }, caller, request, reply }) => {
@@ -110,7 +110,7 @@ export const signInRoutes: Routes = (route, { db, config }) => {
       const { id } = inPerson(caller);
       await linkIdentity(db, id, identity, { permit, state: checks.state });
       log("info", "identity_linked", { user: id });
-    } else if (invite !== undefined) return arrive(reply, await acceptInvite(db, invite, { name, identity }));
+    } else if (invite !== undefined) return arrive(reply, await acceptInvite(db, invite, { caller, name, identity }));
     else admit(reply, await signInAs(db, identity));
     return { project: null, role: null };
   });

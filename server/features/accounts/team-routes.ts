@@ -5,7 +5,7 @@ import type { Routes } from "../../http/route.ts";
 import { log } from "../../log.ts";
 import { inPerson } from "./credentials.ts";
 import { inviteMember, inviteUrl, withdrawInvite } from "./invites.ts";
-import { changeRole } from "./roles.ts";
+import { changeMember } from "./roles.ts";
 import { issueToken, listTokens, revokeToken } from "./tokens.ts";
 
 export const teamRoutes: Routes = (route, { db, config }) => {
@@ -24,9 +24,9 @@ export const teamRoutes: Routes = (route, { db, config }) => {
   route("DELETE /api/projects/:project/invites/:id", ({ actor, params }) => withdrawInvite(db, actor, params.id));
 
   route("PATCH /api/projects/:project/members/:id", async ({ actor, params, body, member, caller }) => {
-    if (member?.id === params.id && !caller.admin)
+    if (body.role !== undefined && member?.id === params.id && !caller.admin)
       throw new Refusal("conflict", "Ask another lead to change your role.");
-    await changeRole(db, actor, params.id, body.role);
+    await changeMember(db, actor, params.id, body);
   });
 
   route("POST /api/projects/:project/tokens", ({ actor, body, caller }) =>

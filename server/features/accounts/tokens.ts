@@ -2,7 +2,9 @@ import { and, asc, eq } from "drizzle-orm";
 import type { Token, TokenRequest } from "../../../shared/api/accounts.ts";
 import type { Caller } from "../../core/project/caller.ts";
 import { type Actor, record } from "../../core/project/events.ts";
+import { readProject } from "../../core/project/lock.ts";
 import { findMember, joinProject } from "../../core/project/members.ts";
+import { resolveTasks, setTasks } from "../../core/project/tasks.ts";
 import { lockForWrite } from "../../core/project/write-count.ts";
 import { type Database, only, type Reader, type Transaction } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
@@ -22,7 +24,7 @@ async function requireLeadMayActAs(tx: Transaction, projectId: number, leadId: n
 export function issueToken(
   db: Database,
   actor: Actor,
-  { name, role, note }: TokenRequest,
+  { name, role, note, tasks }: TokenRequest,
   lead?: Caller,
 ): Promise<{ id: number; token: string }> {
   return db.write(async (tx) => {
@@ -35,6 +37,8 @@ export function issueToken(
     // The command may act for an imported annotator, but must not hand their labels to a namesake who can sign in.
     const claim = !lead && isScript(user) ? name : null;
     const member = await joinProject(tx, projectId, user, user.id === lead?.id ? "lead" : role, claim);
+    if (tasks !== undefined)
+      await setTasks(tx, actor, member.id, await resolveTasks(tx, await readProject(tx, projectId), tasks));
     const token = `gp_${newSecret()}`;
     const row = { hash: hashSecret(token), userId: user.id, projectId, role, note, madeBy, createdAt: Date.now() };
     const { id } = only(await tx.insert(tx.tables.credentials).values(row).returning());
