@@ -1,7 +1,7 @@
 // What each export format is for and takes, as the page, the command and dataset cards describe it.
 import { plural } from "./wording/numbers.ts";
 
-export type FormatOption = "release" | "easy" | "task" | "judge" | "set";
+export type FormatOption = "release" | "easy" | "task" | "batch" | "judge" | "set";
 
 interface FormatFacts {
   title: string;
@@ -13,7 +13,7 @@ interface FormatFacts {
   isDocument?: true;
 }
 
-const OF_GOLD: FormatOption[] = ["release", "easy", "task"];
+const OF_GOLD: FormatOption[] = ["release", "easy", "task", "batch"];
 
 const FORMATS = {
   gold: {
@@ -65,7 +65,7 @@ const FORMATS = {
   arena: {
     title: "Arena battles",
     summary: "A vote for each label, with both models and both conversations, in Chatbot Arena's columns.",
-    takes: ["release", "task"],
+    takes: ["release", "task", "batch"],
   },
   mmrb2: {
     title: "MMRB2 benchmark",
@@ -76,24 +76,24 @@ const FORMATS = {
   "mmrb2-predictions": {
     title: "MMRB2 predictions",
     summary: "One judge's answers on gold in both orders, as MMRB2's scoring script reads them.",
-    takes: ["release", "task", "judge"],
+    takes: ["release", "task", "batch", "judge"],
     needsJudge: true,
     isDocument: true,
   },
   pairs: {
     title: "All pairs",
     summary: "Every pair with its stage. It imports into another project together with the labels.",
-    takes: ["task"],
+    takes: ["task", "batch"],
   },
   labels: {
     title: "Labels",
     summary: "Each label that counts, with its rationale, scores, evidence and the sides shown.",
-    takes: ["release", "task"],
+    takes: ["release", "task", "batch"],
   },
   "label-history": {
     title: "Label history",
     summary: "Every label ever stored, with replaced revisions, excluded labels, checks and repeats.",
-    takes: ["task"],
+    takes: ["task", "batch"],
   },
   rankings: {
     title: "Rankings",
@@ -110,7 +110,7 @@ const FORMATS = {
   verdicts: {
     title: "Verdicts",
     summary: "Each judge's answer on each pair, in each order, with its rationale.",
-    takes: ["judge"],
+    takes: ["batch", "judge"],
   },
   scores: { title: "Scores", summary: "Each judge's number for each single response.", takes: ["judge"] },
   "judge-calls": {

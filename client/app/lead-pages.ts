@@ -3,6 +3,7 @@ export { AccountPage } from "../features/accounts/account-page.tsx";
 export { PeoplePage } from "../features/accounts/people-page.tsx";
 export { TeamPage } from "../features/accounts/team-page.tsx";
 export { RunPage } from "../features/ai/judging/run-page.tsx";
+export { BatchesPage } from "../features/batches/batches-page.tsx";
 export { ExportPage } from "../features/export/export-page.tsx";
 export { FilterPage } from "../features/filter/filter-page.tsx";
 export { ImportPage } from "../features/import/import-page.tsx";

@@ -5,6 +5,7 @@ import {
   Gavel,
   Layers,
   LayoutDashboard,
+  ListOrdered,
   type LucideIcon,
   Rows3,
   Settings,
@@ -37,6 +38,7 @@ const GROUPS: { name?: string; entries: Entry[] }[] = [
   {
     name: "Label",
     entries: [
+      { name: "Batches", icon: ListOrdered, tabs: { batches: "Batches" } },
       { name: "Team", icon: Users, tabs: { team: "Team" } },
       {
         name: "Quality",

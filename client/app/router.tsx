@@ -81,6 +81,8 @@ const project = createRoute({
 
 const TEXT_FILTERS = [
   "set",
+  "batch",
+  "unbatched",
   "task",
   "category",
   "model",
@@ -157,6 +159,7 @@ const projectPages = project.addChildren([
   page("log", "LogPage"),
   page("import", "ImportPage"),
   page("filter", "FilterPage"),
+  page("batches", "BatchesPage"),
   page("team", "TeamPage"),
   page("export", "ExportPage"),
   page("settings", "SettingsPage"),

@@ -7,6 +7,7 @@ export const CONTROLS = {
   "allow-missing-media": "Allow missing media",
   "as-gold": "The files' answers are gold",
   "as-prompts": "Prompts alone",
+  batch: "Batch",
   config: "Config",
   easy: "Easy pairs",
   encoding: "Text encoding",

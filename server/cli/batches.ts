@@ -12,7 +12,7 @@ import {
   describeForecast,
   describeOverlap,
   describeState,
-  finishInWords,
+  withUnbatched,
 } from "../../shared/wording/batches.ts";
 import { formatCount, plural } from "../../shared/wording/numbers.ts";
 import { Refusal } from "../errors.ts";
@@ -64,20 +64,15 @@ function changesFrom(flags: Record<string, unknown>): BatchChanges {
 }
 
 function listInWords(list: BatchList): string {
-  const { batches, unbatched: rest } = list;
-  if (batches.length === 0)
+  if (list.batches.length === 0)
     return "This project has no batches. Name one with --batch in import or pair, or make one with batch --create.";
-  const rows = batches.map((batch) => {
+  const rows = withUnbatched(list).map((batch) => {
     const { name, priority, pairs, labels, labels_left, due } = batch;
-    return [name, priority, describeState(batch), pairs, labels, labels_left, due ?? "-", describeForecast(batch)];
+    const counts = [pairs, labels, labels_left];
+    return [name || "(no batch)", priority, describeState(batch), ...counts, due ?? "-", describeForecast(batch)];
   });
-  const isOpen = rest.labels_left > 0;
-  const [state, forecast] = isOpen ? ["open", finishInWords(rest.expected_finish)] : ["finished", "finished"];
-  const place = batches.filter(({ priority }) => priority >= 0).length;
-  if (rest.pairs > 0)
-    rows.splice(place, 0, ["(no batch)", 0, state, rest.pairs, rest.labels, rest.labels_left, "-", forecast]);
   const head = ["batch", "priority", "state", "pairs", "labels", "left", "due", "forecast"];
-  return blocks(describeBatches(list), table([head, ...rows]));
+  return blocks(describeBatches(list).join(" "), table([head, ...rows]));
 }
 
 function batchInWords(batch: BatchView, usualLabels: number): string {

@@ -39,6 +39,7 @@ export function addExportCommand(program: Command): void {
     .addOption(new Option("--split <split>", "one split of the release").choices(SPLITS))
     .option("--easy", "add the pairs that the filter set aside, marked with who decided them")
     .option("--task <task>", "only the pairs of one task")
+    .option("--batch <name>", "only the pairs of one batch")
     .option("--judge <name>", "only one judge's answers")
     .option("--set <name>", "only one prompt set")
     .option("--no-embed", "keep media out of Parquet, as files")

@@ -22,6 +22,7 @@ export const exportOptions = z.object({
   easy: z.stringbool().optional().describe("Add the pairs that the filter set aside"),
   embed: z.stringbool().optional().describe("False keeps media out of Parquet, as files"),
   task: name.optional(),
+  batch: name.optional(),
   judge: name.optional(),
   set: name.optional(),
 });
@@ -58,6 +59,7 @@ export const STOCK = [
 const exportStock = z.object({
   has: z.record(z.enum(STOCK), z.boolean()),
   tasks: z.array(z.string()),
+  batches: z.array(z.string()),
   judges: z.array(z.string()),
   sets: z.array(z.string()),
 });
@@ -68,7 +70,7 @@ const ofFormat = inProject.extend({ format: z.enum(EXPORT_FORMATS) });
 export const exportEndpoints = {
   "GET /api/projects/:project/exports": {
     access: "lead",
-    summary: "What there is to export, and the tasks, judges and prompt sets to choose from",
+    summary: "What there is to export, and the tasks, batches, judges and prompt sets to choose from",
     response: exportStock,
   },
   "GET /api/projects/:project/exports/:format": {

@@ -43,6 +43,8 @@ const projectDetail = z.object({
   ...settings.shape,
   tasks: z.array(z.string()),
   categories: z.array(z.string()),
+  /** Their names, in the order in which they are served. */
+  batches: z.array(z.string()),
   excluded_annotators: z.array(z.string()),
   /** Every version that the project has had. */
   rubric_versions: z.array(

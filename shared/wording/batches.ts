@@ -3,6 +3,18 @@ import { dayAt, dayInWords } from "../dates.ts";
 import { formatCount, plural } from "./numbers.ts";
 import { sentences } from "./sentences.ts";
 
+/** What a new batch starts with, and what applies to pairs without a batch. */
+export const NO_SETTINGS: BatchSettings = {
+  name: "",
+  priority: 0,
+  labels_per_pair: null,
+  coverage: 1,
+  everyone: false,
+  held: false,
+  limit: null,
+  due: null,
+};
+
 export const asPercent = (share: number): number => Number((share * 100).toPrecision(12));
 
 export function describeJoined({ name, pairs, created, held, others_stayed }: BatchJoined, isDryRun: boolean): string {
@@ -24,7 +36,7 @@ export function describeOverlap({ labels_per_pair, coverage, everyone }: BatchSe
 export const describeState = ({ state, limit }: BatchView): string =>
   state === "pilot" ? `pilot of ${formatCount(limit ?? 0)}` : state;
 
-export const finishInWords = (moment: number | null): string =>
+const finishInWords = (moment: number | null): string =>
   moment === null ? "no pace yet" : `done by about ${dayInWords(dayAt(moment))}`;
 
 function outlookOf({ state, labels_open, labels_left, expected_finish }: BatchView): string {
@@ -34,44 +46,53 @@ function outlookOf({ state, labels_open, labels_left, expected_finish }: BatchVi
   return `${state === "pilot" && expected_finish !== null ? "pilot " : ""}${finishInWords(expected_finish)}`;
 }
 
-/** A phrase in lower case, such as "late by about 3 days: done by about 9 May 2027". */
-export function describeForecast(batch: BatchView): string {
+/** Phrases in lower case. The verdict is on the due date, and is null if nothing can be said of that. */
+export function forecastOf(batch: BatchView): { verdict: string | null; outlook: string } {
   const { days_late, state, expected_finish } = batch;
   const outlook = outlookOf(batch);
-  if (days_late === null) return outlook;
-  if (days_late === 0) return `on time: ${outlook}`;
+  if (!days_late) return { verdict: days_late === 0 ? "on time" : null, outlook };
   const isForecast = state === "open" && expected_finish !== null;
-  return `${isForecast ? "late by about" : "overdue by"} ${plural(days_late, "day")}: ${outlook}`;
+  return { verdict: `${isForecast ? "late by about" : "overdue by"} ${plural(days_late, "day")}`, outlook };
+}
+
+export const describeForecast = (batch: BatchView): string =>
+  Object.values(forecastOf(batch)).filter(Boolean).join(": ");
+
+/** The batches in the order in which they are served. The pairs without one are a row with the name "". */
+export function withUnbatched({ batches, unbatched }: BatchList): BatchView[] {
+  if (unbatched.pairs === 0) return batches;
+  const rest: BatchView = {
+    ...NO_SETTINGS,
+    ...unbatched,
+    state: unbatched.labels_left > 0 ? "open" : "finished",
+    labels_open: unbatched.labels_left,
+    days_late: null,
+    annotators: null,
+  };
+  return batches.toSpliced(batches.filter(({ priority }) => priority >= 0).length, 0, rest);
 }
 
 function listed(batches: BatchView[]): string {
-  const names = batches.map(({ name }) => name);
+  const names = batches.map(({ name }) => (name ? `“${name}”` : "the pairs without a batch"));
   const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
 }
 
-/** What is being served, and whether anything is late. */
-export function describeBatches({ batches, unbatched, labels_per_day }: BatchList): string {
-  const isAre = (some: unknown[]): string => (some.length === 1 ? "is" : "are");
-  const open = batches.filter(({ labels_open }) => labels_open > 0);
-  const top = Math.max(...open.map(({ priority }) => priority), unbatched.labels_left > 0 ? 0 : -Infinity);
-  const first = open.filter(({ priority }) => priority === top);
-  const withRest = top === 0 && unbatched.labels_left > 0;
-  const late = batches.filter(({ days_late }) => days_late);
-  const waiting = batches.filter(({ labels_open, labels_left }) => labels_open === 0 && labels_left > 0);
-  const [worst] = late;
-  return sentences(
-    late.length > 1
-      ? `${listed(late)} are late.`
-      : worst && `${worst.name} is ${describeForecast(worst).split(":")[0]}.`,
-    first.length > 0
-      ? `Annotators get ${listed(first)} first${withRest ? ", mixed with the pairs without a batch" : ""}.`
-      : withRest
-        ? "Annotators get the pairs without a batch first."
-        : "No pairs are open for labelling.",
-    waiting.length > 0 && `${listed(waiting)} ${isAre(waiting)} waiting to be opened.`,
-    labels_per_day !== null &&
-      top > -Infinity &&
-      `The team gives about ${plural(Math.max(1, Math.round(labels_per_day)), "label")} a day.`,
-  );
+/** Sentences on what is late and what is being served, the most pressing first. */
+export function describeBatches(list: BatchList): string[] {
+  const open = withUnbatched(list).filter(({ labels_open }) => labels_open > 0);
+  const first = open.filter(({ priority }) => priority === open[0]?.priority);
+  const late = list.batches.filter(({ days_late }) => days_late);
+  const waiting = list.batches.filter(({ labels_open, labels_left }) => labels_open === 0 && labels_left > 0);
+  const pace = open.length > 0 && list.labels_per_day;
+  const serving = `Annotators get ${listed(first)}${first.length > 1 ? " in one shuffle" : ""}`;
+  return [
+    late.length > 1 ? `${listed(late)} are late.` : late[0] && `${listed(late)} is ${forecastOf(late[0]).verdict}.`,
+    open.length === 0
+      ? "No labels are wanted now."
+      : `${serving}${open.length > first.length ? ", before the rest" : ""}.`,
+    waiting.length > 0 &&
+      `${listed(waiting)} ${waiting.length === 1 ? "waits" : "wait"} for you to open ${waiting.length === 1 ? "it" : "them"}.`,
+    pace && `The team gives about ${plural(Math.max(1, Math.round(pace)), "label")} a day.`,
+  ].filter((sentence) => typeof sentence === "string");
 }

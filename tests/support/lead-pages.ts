@@ -8,6 +8,7 @@ export function addressesOf(project, number, id, name) {
     `/pairs/${number}`,
     "/run",
     "/filter",
+    "/batches",
     "/team",
     "/agreement",
     "/annotators",

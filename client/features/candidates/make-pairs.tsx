@@ -1,11 +1,23 @@
 import type { ReactNode } from "react";
 import type { CandidateSummary, PairingOptions } from "../../../shared/api/candidates.ts";
+import { nameKey } from "../../../shared/text.ts";
+import { describeJoined } from "../../../shared/wording/batches.ts";
 import { describePairing } from "../../../shared/wording/candidates.ts";
 import { formatCount, plural } from "../../../shared/wording/numbers.ts";
-import { keyOf, listOf, numeral, oneOf, useAddress, useAddressCheckbox, useAddressField } from "../../lib/address.ts";
+import {
+  keyOf,
+  listOf,
+  numeral,
+  oneOf,
+  text,
+  useAddress,
+  useAddressCheckbox,
+  useAddressField,
+} from "../../lib/address.ts";
 import { api } from "../../lib/api.ts";
-import { useChange, useLatest, useProjectParams } from "../../lib/queries.ts";
+import { useApi, useChange, useLatest, useProjectParams } from "../../lib/queries.ts";
 import { dateTime, Meter } from "../../ui/amounts.tsx";
+import { BatchField } from "../../ui/batch-field.tsx";
 import { Button } from "../../ui/button.tsx";
 import { DropdownField } from "../../ui/dropdown.tsx";
 import { Checkbox, Failed, TextField } from "../../ui/form.tsx";
@@ -37,6 +49,10 @@ export function MakePairs({ set, summary }: { set: string | undefined; summary: 
   const count = useAddressField("count", "", numeral);
   const [leftOut, setLeftOut] = useAddress("without", [], listOf(oneOf(models)));
   const balance = useAddressCheckbox("balance", true);
+  const batch = useAddressField("batch", "", text);
+  // Only an existing batch bears on the plan, so a new name is not planned again for each letter.
+  const { batches } = useApi("GET /api/projects/:project", { params });
+  const knownBatch = batches.find((name) => nameKey(name) === nameKey(batch.value.trim()));
   const takesCount = strategy === "balanced" || strategy === "uncertain";
   const options = {
     strategy,
@@ -53,10 +69,11 @@ export function MakePairs({ set, summary }: { set: string | undefined; summary: 
       "The number of pairs is a whole number from 1 up.");
   const preview = useLatest(
     "POST /api/projects/:project/pairings",
-    { params, body: { ...options, dry_run: true } },
+    { params, body: { ...options, batch: knownBatch, dry_run: true } },
     !mistake,
   );
-  const make = useChange(() => api("POST /api/projects/:project/pairings", { params, body: options }));
+  const body = { ...options, batch: batch.value.trim() || undefined };
+  const make = useChange(() => api("POST /api/projects/:project/pairings", { params, body }));
   const undo = useChange((id: number) =>
     api("DELETE /api/projects/:project/pairings/:id", { params: { ...params, id } }),
   );
@@ -84,6 +101,7 @@ export function MakePairs({ set, summary }: { set: string | undefined; summary: 
               <Checkbox label="As many responses with images as without" {...balance} />
             </div>
           )}
+          <BatchField placeholder="None" hint="The new pairs join it. A new name makes a batch." {...batch} />
         </div>
         {models.length > 1 && (
           <fieldset className="min-w-0">
@@ -122,9 +140,12 @@ export function MakePairs({ set, summary }: { set: string | undefined; summary: 
           </Button>
           <span role="status" className="text-good">
             {make.data && `Made ${plural(make.data.pairs, "pair")}.`}
+            {make.data?.batch && ` ${describeJoined(make.data.batch, false)}`}
             {undo.data && `Removed ${plural(undo.data.pairs, "pair")}.`}
           </span>
-          {make.data && <PairsLink>See the pairs</PairsLink>}
+          {make.data && (
+            <PairsLink batch={make.data.batch?.pairs ? make.data.batch.name : undefined}>See the pairs</PairsLink>
+          )}
           {undoable && (
             <div className="flex items-center gap-3">
               {undoable.id !== make.data?.id && (

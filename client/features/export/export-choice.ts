@@ -16,6 +16,7 @@ export interface Choice {
   split?: Split;
   easy?: boolean;
   task?: string;
+  batch?: string;
   judge?: string;
   set?: string;
 }
@@ -37,6 +38,7 @@ export function choiceParser(stock: ExportStock, releases: Release[]): Parser<Ch
         split: release?.manifest.splits.find(({ name }) => name === parts.split)?.name,
         easy: flag(parts.easy),
         task: oneOf(stock.tasks)(parts.task),
+        batch: oneOf(stock.batches)(parts.batch),
         judge: oneOf(stock.judges)(parts.judge),
         set: oneOf(stock.sets)(parts.set),
       }
@@ -55,6 +57,7 @@ export function requestOf(choice: Choice, stock: ExportStock) {
     split: release ? choice.split : undefined,
     easy: !release && taken("easy") ? "true" : undefined,
     task: taken("task"),
+    batch: release ? undefined : taken("batch"),
     judge: taken("judge") ?? (needsJudge && stock.judges[0]),
     set: taken("set"),
   };

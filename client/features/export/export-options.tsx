@@ -28,7 +28,7 @@ export function ExportOptions({ choice, request, stock, releases, easyPairs, cha
   const { takes, needsJudge } = FORMAT_FACTS[choice.format];
   const { rows, kind, hasMedia, canEmbed } = request;
   const release = releases.find(({ name }) => name === rows.release);
-  const select = (name: "release" | "split" | "task" | "judge" | "set", label: string, list: OptionsProps): ReactNode =>
+  const select = (name: Exclude<keyof typeof rows, "easy">, label: string, list: OptionsProps): ReactNode =>
     list.options.length > 0 &&
     takes.includes(name === "split" ? "release" : name) && (
       <DropdownField
@@ -69,6 +69,7 @@ export function ExportOptions({ choice, request, stock, releases, easyPairs, cha
         })}
         {select("judge", "Judge", { none: needsJudge ? undefined : "All judges", options: stock.judges })}
         {select("task", "Task", { none: "All tasks", options: stock.tasks })}
+        {!release && select("batch", "Batch", { none: "All pairs", options: stock.batches })}
         {select("set", "Prompt set", { none: "All prompts", options: stock.sets })}
         {hasMedia && (
           <SelectField

@@ -7,6 +7,7 @@ import { formatCount, plural } from "../../../shared/wording/numbers.ts";
 import { ApiError, api } from "../../lib/api.ts";
 import { queryFor, useChange, useProjectParams } from "../../lib/queries.ts";
 import { Meter } from "../../ui/amounts.tsx";
+import { BatchField } from "../../ui/batch-field.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Checkbox, Failed } from "../../ui/form.tsx";
 import { Card, Notice } from "../../ui/page.tsx";
@@ -59,7 +60,7 @@ export function ImportForm({
     if (!result.dry_run) onImported(result, options);
     return result;
   });
-  const { scale: _scale, update: _update, ...reading } = choices;
+  const { scale: _scale, update: _update, batch: _batch, ...reading } = choices;
   const preview = useQuery({
     queryKey: ["import preview", sources, reading],
     queryFn: () =>
@@ -133,6 +134,14 @@ export function ImportForm({
               {`Leave ${strange} unread`}
             </Button>
           )}
+          <div className="grid gap-4 sm:grid-cols-3">
+            <BatchField
+              placeholder="None"
+              hint="The new pairs join it. A new name makes a batch."
+              defaultValue={choices.batch}
+              onChange={({ target }) => choose({ batch: target.value.trim() || undefined })}
+            />
+          </div>
           <details
             open={showsOptions || needsOption}
             onToggle={({ currentTarget }) => setShowsOptions(currentTarget.open)}

@@ -13,7 +13,7 @@ const TYPING_PAUSE_MS = 200;
 
 /** Every filter is in the address, so a view can be linked to. */
 export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
-  const { tasks, categories, rubric_versions } = useApi("GET /api/projects/:project", useProjectParams());
+  const { batches, tasks, categories, rubric_versions } = useApi("GET /api/projects/:project", useProjectParams());
   const navigate = useNavigate({ from: "/projects/$project/pairs" });
   const typing = useRef(0);
   const change = (changed: PairFilter): Promise<void> =>
@@ -32,6 +32,7 @@ export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
     );
   const rubric = rubric_versions.find(({ id }) => id === filter.rubric_id);
   const chips = Object.entries({
+    unbatched: "Without a batch",
     annotator: `Labelled by ${filter.annotator}`,
     with: `and by ${filter.with}`,
     disputed: "with someone disagreeing",
@@ -67,6 +68,7 @@ export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
         ["rationales", "in rationales"],
       ])}
       {select("set", "All pairs", Object.entries(SET_NAMES))}
+      {!filter.unbatched && select("batch", "All batches", batches)}
       {select("task", "All tasks", tasks)}
       {select("category", "All categories", categories)}
       <AnswerFilter onChoose={change} />

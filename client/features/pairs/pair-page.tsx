@@ -96,7 +96,18 @@ export function PairPage(): ReactNode {
     <Page
       name={`Pair ${pair.id}`}
       headline={headlineOf(pair, project)}
-      detail={<span className="wrap-anywhere">{factsOf(pair)}</span>}
+      detail={
+        <span className="wrap-anywhere">
+          {factsOf(pair)}
+          {pair.batch && (
+            <>
+              {" · batch "}
+              <PairsLink batch={pair.batch.name}>{pair.batch.name}</PairsLink>
+              {pair.batch.held && pair.stage === "pending" && ", held"}
+            </>
+          )}
+        </span>
+      }
       actions={
         <>
           <Button variant="quiet" onClick={() => setMarking(true)}>

@@ -12,6 +12,7 @@ import { Table } from "../../ui/table.tsx";
 import { NoPairs } from "../import/no-pairs.tsx";
 import { LastChange } from "./last-change.tsx";
 import { PairFilters } from "./pair-filters.tsx";
+import { PutInBatch } from "./put-in-batch.tsx";
 import { Ratings } from "./ratings.tsx";
 import { ReportedNotice } from "./reported-notice.tsx";
 import { SET_NAMES, StageBadges } from "./stages.tsx";
@@ -24,7 +25,11 @@ export function PairsPage(): ReactNode {
     set: keyOf(SET_NAMES)(search.set),
     search_in: oneOf(["responses", "rationales"])(search.search_in),
   };
-  const { data: list, error } = useLatest("GET /api/projects/:project/pairs", { params, query: filter });
+  const {
+    data: list,
+    error,
+    isPlaceholderData,
+  } = useLatest("GET /api/projects/:project/pairs", { params, query: filter });
   const { after, ...conditions } = filter;
   const filtered = Object.values(conditions).some(Boolean);
   // "Requeue all" ignores the other conditions. While one is set it is hidden, or it would seem to mean this list.
@@ -48,6 +53,7 @@ export function PairsPage(): ReactNode {
         filter.set === "to_review" &&
         "Dropped and reported pairs. Open one to decide it, ask for more labels or discard it; the next one opens by itself."
       }
+      actions={list && <PutInBatch selection={{ filter: conditions, count: list.total }} isStale={isPlaceholderData} />}
     >
       <LastChange filter={conditions} />
       {(filter.set === "reported" || filter.set === "to_review") && !isNarrowed && (

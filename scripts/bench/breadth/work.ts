@@ -98,6 +98,7 @@ export const WORK: Line[] = [
   { work: "/projects/p/pairs/{pair}", on: ["arena", "poll", "long", "scored"] },
   { work: "/projects/p/run" },
   { work: "/projects/p/filter", reads: VERDICTS },
+  { work: "/projects/p/batches" },
   { work: "/projects/p/team", on: ["arena", "poll"] },
   { work: "/projects/p/agreement", reads: LABELS, on: PEOPLE },
   { work: "/projects/p/annotators", reads: LABELS, on: PEOPLE },

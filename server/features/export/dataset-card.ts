@@ -1,7 +1,9 @@
 import { stringify } from "yaml";
 import { describeLeftOut, FORMAT_FACTS, type LeftOut, type TableFormat } from "../../../shared/export-formats.ts";
 import { SCALES } from "../../../shared/scales.ts";
+import { describeOverlap } from "../../../shared/wording/batches.ts";
 import { plural } from "../../../shared/wording/numbers.ts";
+import { settingsOf } from "../../core/project/batches.ts";
 import { literal, markdownTable, SIMULATED_NOTICE } from "./markdown.ts";
 import type { RequestedSource } from "./request.ts";
 
@@ -12,25 +14,28 @@ export interface DatasetFacts {
   leftOut: LeftOut[];
 }
 
-function openingOf({ project: { title, simulated, scale, settings } }: RequestedSource): (string | false)[] {
+function openingOf({ project: { title, simulated, scale, settings }, batch }: RequestedSource): (string | false)[] {
+  const overlap = batch
+    ? `The batch's plan: ${describeOverlap(settingsOf(batch), settings.labels_per_pair).toLowerCase()}.`
+    : `Each pair was to get ${plural(settings.labels_per_pair, "label")}.`;
   const { ratings } = SCALES[scale];
   return [
     `# ${literal(title)}`,
     "Exported from a Goldpair project that can still change. A dataset made from a release has splits, agreement figures and a hash.",
     simulated && SIMULATED_NOTICE,
-    `Ratings run from ${ratings[0]} to ${ratings.at(-1)}; negative favours A. Each pair was to get ${plural(settings.labels_per_pair, "label")}.`,
+    `Ratings run from ${ratings[0]} to ${ratings.at(-1)}; negative favours A. ${overlap}`,
   ];
 }
 
 /** The README of a dataset folder. Its front matter tells `datasets` and the Hub which file is which split. */
 export function folderCard(source: RequestedSource, { format, columns, splits, leftOut }: DatasetFacts): string {
-  const { release, task, set, judge, easy } = source;
+  const { release, task, batch, set, judge, easy } = source;
   const front = {
     tags: ["goldpair", "preference", format],
     configs: [{ config_name: "default", data_files: splits.map(({ split, path }) => ({ split, path })) }],
   };
-  const limits = Object.entries({ task, "prompt set": set, judge: judge?.name }).flatMap(([kind, name]) =>
-    name === undefined ? [] : [`It is limited to the ${kind} ${literal(name)}.`],
+  const limits = Object.entries({ task, batch: batch?.name, "prompt set": set, judge: judge?.name }).flatMap(
+    ([kind, name]) => (name === undefined ? [] : [`It is limited to the ${kind} ${literal(name)}.`]),
   );
   const sections = [
     `---\n${stringify(front)}---`,

@@ -3,6 +3,7 @@ import type { ExportOptions } from "../../../shared/api/exports.ts";
 import type { FileType, LeftOutReason } from "../../../shared/export-formats.ts";
 import type { ScaleName, Side } from "../../../shared/scales.ts";
 import type { Judge } from "../../core/answers/judges.ts";
+import type { Batch } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { EXPORT_VERSION, type ReleaseRow, type ReleaseRows } from "../../core/project/releases.ts";
 import { inStage } from "../../core/state/in-stage.ts";
@@ -21,6 +22,7 @@ export interface Source extends Pick<ExportOptions, "split" | "easy" | "task" | 
   fileType: FileType;
   release?: ReleaseRows & Pick<ReleaseRow, "exportVersion">;
   judge?: Judge;
+  batch?: Batch;
 }
 
 export type LeaveOut = (reason: LeftOutReason, count?: number) => void;
@@ -33,8 +35,9 @@ export type Format = (source: Source) => Export;
 
 export const ratingType = ({ scale }: Source): ColumnType => (scale === "six" ? "number" : "integer");
 
-export const ofTask = ({ reader, task }: Source): SQL | undefined =>
-  task === undefined ? undefined : eq(reader.tables.prompts.task, task);
+/** The pairs of the task and of the batch that were asked for. */
+export const ofTask = ({ reader: { tables }, task, batch }: Source): SQL | undefined =>
+  and(task === undefined ? undefined : eq(tables.prompts.task, task), batch && eq(tables.pairs.batchId, batch.id));
 
 /** `easy` adds the easy pairs to the first two. A release has only gold. */
 type Scope = "gold" | "labelled" | "all";

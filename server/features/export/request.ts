@@ -8,6 +8,7 @@ import {
   ownFileType,
 } from "../../../shared/export-formats.ts";
 import { currentJudge } from "../../core/answers/judges.ts";
+import { requireBatch } from "../../core/project/batches.ts";
 import { type ReleaseRow, requireRelease } from "../../core/project/releases.ts";
 import { readSettled } from "../../core/staging/settle.ts";
 import type { Database } from "../../db/database.ts";
@@ -29,13 +30,15 @@ export function fileTypeOf({ format, as = "zip" }: Pick<ExportRequest, "format" 
 
 function refuseMisfits(request: ExportRequest): void {
   const { format, release, split, easy } = request;
-  for (const option of ["release", "easy", "task", "judge", "set"] satisfies FormatOption[]) {
+  for (const option of ["release", "easy", "task", "batch", "judge", "set"] satisfies FormatOption[]) {
     if (!request[option] || FORMAT_FACTS[format].takes.includes(option)) continue;
     const takers = EXPORT_FORMATS.filter((each) => FORMAT_FACTS[each].takes.includes(option));
     throw new Refusal("invalid", `--${option} is for the formats ${takers.join(", ")}.`);
   }
   if (split && !release) throw new Refusal("invalid", "Splits belong to a release. Name one with --release.");
   if (easy && release) throw new Refusal("invalid", "A release holds no easy pairs. Leave out --easy or --release.");
+  if (request.batch && release)
+    throw new Refusal("invalid", "A release is frozen, and does not record batches. Leave out --batch or --release.");
   if (format === "card" && !release)
     throw new Refusal("invalid", "A dataset card describes a release. Name one with --release.");
   if (format === "card" && request.as) throw new Refusal("invalid", "A dataset card is one Markdown file.");
@@ -63,7 +66,9 @@ export async function withSource<T>(
       throw new Refusal("invalid", `Name one of this project's judges with --judge. ${choices(judges)}`);
 
     const release = request.release === undefined ? undefined : await requireRelease(reader, project, request.release);
+    const batch = request.batch === undefined ? undefined : await requireBatch(reader, project, request.batch);
     const { scale } = release?.manifest ?? project;
-    return work({ reader, project, scale, fileType: fileTypeOf(request), release, split, easy, task, judge, set });
+    const fileType = fileTypeOf(request);
+    return work({ reader, project, scale, fileType, release, split, easy, task, batch, judge, set });
   });
 }

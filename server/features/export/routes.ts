@@ -23,11 +23,14 @@ export const exportRoutes: Routes = (route, { db, scratch }) => {
   );
 
   route("GET /api/projects/:project/exports/:format", async ({ project, params: { format }, query, reply, runJob }) => {
-    const { as, release, split, task, judge, set } = query;
+    const { as, release, split, task, batch, judge, set } = query;
     const isZip = as === "dataset" || as?.endsWith("zip");
     const type = isZip ? "zip" : format === "card" ? "md" : fileTypeOf({ format, as });
-    const words = [project.name, release, split, task, set, format, judge, as === "dataset" && as].filter(Boolean);
-    const stem = words.join("-").replace(/[^\w.-]+/g, "_");
+    const words = [project.name, release, split, batch, task, set, format, judge, as === "dataset" && as];
+    const stem = words
+      .filter(Boolean)
+      .join("-")
+      .replace(/[^\w.-]+/g, "_");
     // An open file can still be read once its folder is removed.
     const { file, left_out } = await scratch.withFolder(async (folder) => {
       const out = join(folder, "export");

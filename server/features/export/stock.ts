@@ -1,6 +1,7 @@
 import { asc } from "drizzle-orm";
 import { type ExportStock, STOCK } from "../../../shared/api/exports.ts";
 import { currentJudges } from "../../core/answers/judges.ts";
+import { batchesOf } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { publishedIn } from "../../core/staging/published.ts";
 import { hasRows, type Reader } from "../../db/database.ts";
@@ -25,6 +26,7 @@ export async function stockOf(reader: Reader, project: Project): Promise<ExportS
   return {
     has,
     tasks: tasks.flatMap(({ task }) => task || []).sort(),
+    batches: (await batchesOf(reader, project)).map(({ name }) => name),
     judges: (await currentJudges(reader, project)).map(({ name }) => name),
     sets: sets.map(({ name }) => name),
   };

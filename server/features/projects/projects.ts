@@ -3,6 +3,7 @@ import { outranks, type Role } from "../../../shared/api/endpoint.ts";
 import type { ProjectDetail, ProjectSettings, ProjectSummary } from "../../../shared/api/projects.ts";
 import type { Rubric } from "../../../shared/rubric.ts";
 import { hasLabels } from "../../core/answers/labels.ts";
+import { batchesOf } from "../../core/project/batches.ts";
 import type { Caller } from "../../core/project/caller.ts";
 import { record } from "../../core/project/events.ts";
 import type { Project } from "../../core/project/lock.ts";
@@ -135,6 +136,7 @@ export async function describeProject(reader: Reader, project: Project): Promise
     ...settings,
     tasks: distinct("task"),
     categories: distinct("category"),
+    batches: (await batchesOf(reader, project)).map((batch) => batch.name),
     excluded_annotators: exclusions.members.flatMap((id) => names.get(id) ?? []),
     rubric_versions: versions.map(({ id, name, version, definition }) => ({
       id,
