@@ -21,6 +21,7 @@ import { labellingRoutes } from "../features/queue/routes.ts";
 import { slateRoutes } from "../features/queue/slates/routes.ts";
 import { releaseRoutes } from "../features/releases/routes.ts";
 import { reportRoutes } from "../features/reports/routes.ts";
+import { reviewRoutes } from "../features/review/routes.ts";
 import { closeStalledConnections } from "../http/connections.ts";
 import { answerFailure } from "../http/failures.ts";
 import { serveHealth } from "../http/health.ts";
@@ -46,6 +47,7 @@ const JSON_ROUTES = [
   batchRoutes,
   reportRoutes,
   qualityRoutes,
+  reviewRoutes,
   exportRoutes,
   releaseRoutes,
   archiveRoutes,

@@ -18,6 +18,7 @@ import { qualityEndpoints } from "./quality.ts";
 import { releaseEndpoints } from "./releases.ts";
 import { reportEndpoints } from "./report-kinds.ts";
 import { summaryEndpoints } from "./reports.ts";
+import { reviewEndpoints } from "./review.ts";
 import { slateEndpoints } from "./slates.ts";
 
 const declared = {
@@ -34,6 +35,7 @@ const declared = {
   ...reportEndpoints,
   ...annotatorEndpoints,
   ...qualityEndpoints,
+  ...reviewEndpoints,
   ...releaseEndpoints,
   ...exportEndpoints,
   ...adminEndpoints,

@@ -1,9 +1,9 @@
-import { useQueries, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Work } from "../../../shared/api/labelling.ts";
 import type { Rubric } from "../../../shared/rubric.ts";
-import { queryFor, useProjectParams, useUser } from "../../lib/queries.ts";
+import { useProjectParams, useUser } from "../../lib/queries.ts";
 import { useStore } from "../../lib/store.ts";
 import { usePreference } from "../../lib/stored.ts";
 import { Badge, Loading } from "../../ui/page.tsx";
@@ -13,7 +13,6 @@ import { EmptyQueue } from "./empty-queue.tsx";
 import { focusField } from "./fields.ts";
 import { entriesOf, HistoryList, useHistory } from "./history.tsx";
 import { KeysDialog, PAIR_KEYS } from "./keys-dialog.tsx";
-import { loadInOrder } from "./media-loader.ts";
 import { Notices } from "./notices.tsx";
 import { type Action, outboxOf } from "./outbox.ts";
 import { Qualified, useNewlyQualified } from "./qualified.tsx";
@@ -21,24 +20,9 @@ import { Queue } from "./queue.ts";
 import { SaveStatus } from "./save-status.tsx";
 import { type Panel, SidePanel } from "./side-panel.tsx";
 import { TopBar } from "./top-bar.tsx";
+import { useFetchedAhead } from "./use-fetched-ahead.ts";
 import { useRevision } from "./use-revision.ts";
 import { isSlate } from "./work.ts";
-
-/** Fetches what these assignments will need, and returns the first one's rubric. */
-function useFetchedAhead(project: string, assignments: Work[]): Rubric | undefined {
-  useEffect(() => loadInOrder(assignments), [assignments]);
-  const rubrics = useQueries({
-    queries: [...new Set(assignments.map(({ rubric_id }) => rubric_id))].map((id) => ({
-      ...queryFor("GET /api/projects/:project/rubrics/:id", { params: { project, id } }),
-      staleTime: Number.POSITIVE_INFINITY,
-      // Never evicted, because revising an answer while offline needs its rubric.
-      gcTime: Number.POSITIVE_INFINITY,
-      retry: true,
-      retryDelay: 1500,
-    })),
-  });
-  return rubrics[0]?.data;
-}
 
 /** A screen's script loads as soon as work for it is fetched ahead, alongside that work's rubric. */
 function useScreen<Module>(name: string, load: () => Promise<Module>, enabled: boolean): Module | undefined {

@@ -1,4 +1,4 @@
-import type { KeyboardEvent, ReactNode } from "react";
+import type { ComponentProps, KeyboardEvent, ReactNode } from "react";
 import { describeRating, SCALES, type ScaleName } from "../../../shared/scales.ts";
 import { Key } from "../../ui/button.tsx";
 import { digitOf, isWriting, nameOf } from "../../ui/key-names.ts";
@@ -9,6 +9,24 @@ const STYLES = {
   right: "text-side-r hover:bg-side-r/10 aria-pressed:border-side-r aria-pressed:bg-side-r",
   middle: "hover:bg-sunken aria-pressed:border-ink aria-pressed:bg-ink",
 };
+
+type ScaleButtonProps = ComponentProps<"button"> & { side: keyof typeof STYLES; digit: number };
+
+export function ScaleButton({ side, digit, children, ...rest }: ScaleButtonProps): ReactNode {
+  return (
+    <button
+      type="button"
+      aria-keyshortcuts={String(digit)}
+      className={`flex min-h-9 items-center justify-center gap-x-2 rounded-md border bg-surface px-1.5 py-1 font-medium leading-4 disabled:opacity-50 aria-pressed:text-surface max-lg:flex-col max-lg:gap-0.5 max-lg:justify-start max-lg:px-0.5 max-lg:text-xs ${STYLES[side]}`}
+      {...rest}
+    >
+      <span aria-hidden className="flex">
+        <Key>{digit}</Key>
+      </span>
+      {children}
+    </button>
+  );
+}
 
 interface RatingScaleProps {
   scale: ScaleName;
@@ -57,19 +75,15 @@ export function RatingScale({ scale, rating: chosen, disabled, onRate }: RatingS
     >
       <fieldset aria-label="Rating" className="grid min-w-0 auto-cols-fr grid-flow-col gap-1.5" disabled={disabled}>
         {SCALES[scale].ratings.map((rating, place) => (
-          <button
+          <ScaleButton
             key={rating}
-            type="button"
+            side={rating < 0 ? "left" : rating > 0 ? "right" : "middle"}
+            digit={place + 1}
             aria-pressed={rating === chosen}
-            aria-keyshortcuts={String(place + 1)}
             onClick={() => onRate(rating)}
-            className={`flex min-h-9 items-center justify-center gap-x-2 rounded-md border bg-surface px-1.5 py-1 font-medium leading-4 disabled:opacity-50 aria-pressed:text-surface max-lg:flex-col max-lg:gap-0.5 max-lg:justify-start max-lg:px-0.5 max-lg:text-xs ${STYLES[rating < 0 ? "left" : rating > 0 ? "right" : "middle"]}`}
           >
-            <span aria-hidden className="flex">
-              <Key>{place + 1}</Key>
-            </span>
             {describeRating(scale, rating, ["Left", "Right"])}
-          </button>
+          </ScaleButton>
         ))}
       </fieldset>
     </div>

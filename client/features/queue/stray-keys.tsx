@@ -29,6 +29,8 @@ interface StrayDigitsDialogProps {
   stray: StrayDigits;
   /** What the keys would have set. */
   noun: string;
+  /** Where they were typed. */
+  field?: string;
   /** What `onCorrect` does, in words. */
   correction: string;
   onCorrect(): void;
@@ -40,6 +42,7 @@ interface StrayDigitsDialogProps {
 export function StrayDigitsDialog({
   stray,
   noun,
+  field = "rationale",
   correction,
   onCorrect,
   onKeep,
@@ -47,7 +50,9 @@ export function StrayDigitsDialog({
 }: StrayDigitsDialogProps): ReactNode {
   return (
     <Dialog title={`Was “${stray.typed}” meant for the ${noun}?`} onClose={onClose} onKeyDown={ignoreSubmitKey}>
-      <p className="mb-4 text-muted">It was typed into the rationale, so it has not changed your {noun}.</p>
+      <p className="mb-4 text-muted">
+        It was typed into the {field}, so it has not changed your {noun}.
+      </p>
       <div className="flex flex-col gap-2">
         <Button variant="primary" data-autofocus onClick={onCorrect}>
           {correction} <Key>Enter</Key>

@@ -1,11 +1,13 @@
 import { useRef, useState } from "react";
-import type { Action } from "./outbox.ts";
 
 // A key that arrives this soon after a piece of work appears was meant for the one before.
 const REACTION_MS = 500;
 
 /** Wraps `onAction` so that it runs only once, and not before the user can have seen the work. */
-export function useActOnce(isTouched: () => boolean, onAction: (action: Action) => void): (action: Action) => void {
+export function useActOnce<Action>(
+  isTouched: () => boolean,
+  onAction: (action: Action) => void,
+): (action: Action) => void {
   const [shownAt] = useState(() => performance.now());
   const hasActed = useRef(false);
   return (action) => {

@@ -7,7 +7,7 @@ import type { Drafts } from "./drafts.ts";
 import { type AnyAnswer, scaleOf } from "./work.ts";
 
 /** Counts time only while the page is visible, by the monotonic clock, so a change of system time has no effect. */
-class Stopwatch {
+export class Stopwatch {
   private counted: number;
   private runningSince: number | null = null;
 
