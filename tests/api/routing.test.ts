@@ -34,6 +34,8 @@ test("200 simulated people at once get only their tasks and the urgent batch fir
   const people = [];
   for (const place of range(200)) people.push(await withTasks(site, project, `simulated-${place}`, tasksOf(place)));
 
+  // Everyone arrives before anyone answers. Otherwise the first could finish the urgent batch before the last came.
+  await Promise.all(people.map((person) => person.next(project)));
   const given = await Promise.all(people.map((person) => work(project, person)));
 
   const order = ["urgent", "usual", "backlog"];

@@ -13,10 +13,11 @@ withSite((started) => {
 /** Each of the three tasks has a practice pair, two test pairs, a hidden check and two pairs of real work. */
 async function withTests(settings = {}) {
   const rows = routedRows("all", 18, ["image", "code", "text"]);
-  const project = await site.project({ "pairs.jsonl": rows }, { settings: { qualify: true, ...settings } });
+  const project = await site.project({ "pairs.jsonl": rows }, { settings: { qualify: true, check_share: 0, ...settings } });
   const { pairs } = await site.admin.get(`/api/projects/${project}/pairs`);
   for (const [place, { id, number }] of pairs.slice(0, 12).entries()) {
-    const known = { use: ["practice", "test", "test", "check"][Math.floor(place / 3)], winner: goodSide(id) };
+    const use = ["practice", "test", "test", "check"][Math.floor(place / 3)];
+    const known = { use, winner: goodSide(id), explanation: "One is good." };
     await site.admin.ok("PUT", `/api/projects/${project}/pairs/${number}/known-answer`, { known });
   }
   return project;
