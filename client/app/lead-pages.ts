@@ -22,5 +22,6 @@ export { ModelsPage } from "../features/reports/models/models-page.tsx";
 export { RewardsPage } from "../features/reports/models/rewards-page.tsx";
 export { AgreementPage } from "../features/reports/people/agreement-page.tsx";
 export { OverviewPage } from "../features/reports/people/overview-page.tsx";
+export { WorkPage } from "../features/reports/work/work-page.tsx";
 export { CandidatesPage } from "./candidates-page.tsx";
 export { ProjectShell } from "./project-shell.tsx";

@@ -39,7 +39,7 @@ const GROUPS: { name?: string; entries: Entry[] }[] = [
     name: "Label",
     entries: [
       { name: "Batches", icon: ListOrdered, tabs: { batches: "Batches" } },
-      { name: "Team", icon: Users, tabs: { team: "Team" } },
+      { name: "Team", icon: Users, tabs: { team: "Team", work: "Work" } },
       {
         name: "Quality",
         icon: ShieldCheck,

@@ -161,6 +161,7 @@ const projectPages = project.addChildren([
   page("filter", "FilterPage"),
   page("batches", "BatchesPage"),
   page("team", "TeamPage"),
+  page("work", "WorkPage"),
   page("export", "ExportPage"),
   page("settings", "SettingsPage"),
 ]);

@@ -10,14 +10,18 @@ import {
   type ReportKind,
   type ReportOf,
   type ReportOptions,
+  reportOptions,
 } from "../../shared/api/report-kinds.ts";
 import type { AdaptiveReport, AgreementReport, GoldReport, ProgressReport } from "../../shared/api/reports.ts";
+import { ANSWER_KINDS, type WorkReport } from "../../shared/api/work.ts";
 import { REPORT_TABLES } from "../../shared/report-tables/index.ts";
 import { answersOn } from "../../shared/report-tables/judges.ts";
-import { annotatorTables, progressTables } from "../../shared/report-tables/people.ts";
+import { annotatorTables, progressTables, workTables } from "../../shared/report-tables/people.ts";
 import type { CoreFigures } from "../../shared/stats/agreement.ts";
 import type { Estimate } from "../../shared/stats/estimate.ts";
 import { formatCount, plural } from "../../shared/wording/numbers.ts";
+import { describeShortTask } from "../../shared/wording/people.ts";
+import { DEFAULT_MAX_MINUTES, workCaveats, workHeadline, workRules } from "../../shared/wording/work.ts";
 import type { Actor } from "../core/project/events.ts";
 import { Refusal } from "../errors.ts";
 import type { Services } from "../platform/services.ts";
@@ -41,6 +45,7 @@ function agreement(report: AgreementReport): string {
     ["", "alpha, ordinal", "alpha, side", "agreement with ties", "without ties"],
     row("all labelled pairs", report),
     row("gold only", report.on_gold),
+    ...report.by_batch.map((group) => row(`batch ${group.name}`, group)),
     ...report.by_task.map((group) => row(`task ${group.name}`, group)),
     ...report.by_category.map((group) => row(`category ${group.name}`, group)),
     ...report.by_rubric.map((group) => row(`rubric ${group.name}`, group)),
@@ -51,9 +56,13 @@ function agreement(report: AgreementReport): string {
     ["same rating", cell(report.agreement_exact, "share")],
     ["Gwet's AC1, side", cell(report.ac1_side, "coefficient")],
     ["Fleiss' kappa, side", cell(report.fleiss_side, "coefficient")],
-    ...report.by_criterion.map(({ name, alpha_ordinal }) => [
+    ...report.by_criterion.map(({ name, levels, alpha_ordinal }) => [
       `criterion ${name}, alpha`,
-      cell(alpha_ordinal, "coefficient"),
+      `${cell(alpha_ordinal, "coefficient")}${levels ? `, on ${levels}` : ""}`,
+    ]),
+    ...report.by_question.map(({ name, type, options, alpha_nominal }) => [
+      `${type === "both_bad" ? "both are bad" : `question ${name}`}, alpha`,
+      `${cell(alpha_nominal, "coefficient")}${options ? `, on ${options.join(" / ")}` : ""}`,
     ]),
   ]);
   return `${rows}\n\n${others}\n\n${report.alpha_ordinal.reason ?? "Intervals are 95%, with the prompt as the unit."}`;
@@ -64,6 +73,7 @@ function gold(report: GoldReport): string {
     ["imported", formatCount(report.pairs)],
     ["easy", `${formatCount(report.easy)} (${formatCount(report.audit)} in the audit)`],
     ["pending", formatCount(report.pending)],
+    ...(report.single ? [["one label, as planned", formatCount(report.single)]] : []),
     ...Object.entries(report.dropped).map(([reason, count]) => [`dropped: ${reason}`, formatCount(count)]),
     ["discarded", formatCount(report.discarded)],
     [
@@ -78,7 +88,11 @@ function gold(report: GoldReport): string {
 
 function progress(report: ProgressReport): string {
   const summary = `${plural(report.labels, "label")} given; ${formatCount(report.labels_left)} left on ${plural(report.pairs_left, "pair")}.${report.expected_finish ? ` Expected to finish on ${new Date(report.expected_finish).toISOString().slice(0, 10)}.` : ""}`;
-  return blocks(summary, printed(progressTables.annotators(report)));
+  return blocks(
+    summary,
+    report.short_tasks.map(describeShortTask).join("\n"),
+    printed(progressTables.annotators(report)),
+  );
 }
 
 function annotators(report: AnnotatorReport): string {
@@ -87,6 +101,13 @@ function annotators(report: AnnotatorReport): string {
     printed(annotatorTables.annotators(report), "annotator", "labels", "with_consensus", "reliability", "flags"),
     report.annotators.flatMap(({ name, flags }) => flags.map(({ message }) => `${name}: ${message}`)).join("\n"),
   );
+}
+
+function work(report: WorkReport): string {
+  const parts = [...ANSWER_KINDS, "withdrawn", "untimed", "over_limit", "skips", "reports"] as const;
+  const used = parts.filter((name) => report.total[name] > 0);
+  const rows = printed(workTables.annotators(report), "name", "answers", "hours", ...used);
+  return blocks(`${workHeadline(report)}.`, rows, workCaveats(report), workRules(report));
 }
 
 function adaptive(report: AdaptiveReport): string {
@@ -120,6 +141,7 @@ const IN_WORDS: { [Kind in ReportKind]: (report: ReportOf<Kind>) => string } = {
   agreement,
   gold,
   annotators,
+  work,
   adaptive,
   judges: describeJudges,
   mistakes,
@@ -154,26 +176,41 @@ export function addReportCommand(program: Command): void {
     .option("--style", "for models: control for length and style")
     .option("--after <n>", "for mistakes: the next page", asNumber)
     .option("--max-labels <n>", "for adaptive: the cap to replay with", asNumber)
+    .option("--batch <name>", "for progress, agreement and gold: only this batch's pairs")
+    .option("--from <date>", "for work: the first day")
+    .option("--to <date>", "for work: the last day, which is included")
+    .option("--time-zone <name>", "for work: the zone of the days, such as Europe/Paris (default: UTC)")
+    .option(
+      "--max-minutes <n>",
+      `for work: the most time that counts for one answer (default: ${DEFAULT_MAX_MINUTES})`,
+      asNumber,
+    )
     .option("--out <file>", "write its main table to a .csv file, or all of it to a .json file")
     .option("--table <name>", "for a .csv file: another of the report's tables")
     .addHelpText("after", `\nTables, the main one first:\n${table(tableNames)}`)
     .action(async (name: string, kind: ReportKind, flags, command) => {
       const { reportWriter } = await import("../features/reports/report-file.ts");
       const { reportJob } = await import("../features/reports/reports.ts");
-      const { out, maxLabels, after, release, by, reference, style } = flags;
+      const { out, maxLabels, after, release, by, reference, style, batch, from, to, timeZone, maxMinutes } = flags;
       const { max_labels } = checked(projectChanges, { max_labels: maxLabels });
-      const options = { release, by, reference, style, max_labels, after: checked(rowId.optional(), after) };
+      const scope = checked(reportOptions, { batch, from, to, time_zone: timeZone, max_minutes: maxMinutes });
+      const options = { release, by, reference, style, max_labels, after: checked(rowId.optional(), after), ...scope };
       refuseUnusedOptions(kind, options);
       if (kind === "mistakes" && !by) throw new Refusal("invalid", "Name the judge with --by.");
       const as = out?.toLowerCase().match(/\.(csv|json)$/)?.[1];
       if (out && !as) throw new Refusal("invalid", "End the name in .csv or .json.");
       if (flags.table !== undefined && !as) throw new Refusal("invalid", "--table needs --out FILE.csv.");
       const write = as && reportWriter(kind, as, flags.table);
-      const work = async (services: Services, { projectId }: Actor) => {
+      const compute = async (services: Services, { projectId }: Actor) => {
         const report = await reportJob(kind).run(services, { ...options, projectId, whole: as !== undefined });
         if (write) await writeFile(out, write(report));
         return report;
       };
-      return runIn(command, name, work, (report) => (as ? `Wrote ${out}.` : inWords(kind, report)));
+      return runIn(command, name, compute, (report) =>
+        blocks(
+          ("unfair_sample" in report && report.unfair_sample) || null,
+          as ? `Wrote ${out}.` : inWords(kind, report),
+        ),
+      );
     });
 }

@@ -25,6 +25,10 @@ const annotator = z.object({
   excluded: z.boolean(),
   /** Null for a name without access. */
   standing: z.enum(STANDINGS).nullable(),
+  /** Null for all tasks. */
+  tasks: z.array(z.string()).nullable(),
+  /** Whether they passed the test of each task that they took. "" is the test of pairs without a task. */
+  task_results: z.record(z.string(), z.boolean()),
   with_consensus: estimate,
   reliability: estimate,
   lean_left: estimate,

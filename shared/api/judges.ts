@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ORDERS } from "../orientation.ts";
 import { estimate, side, winner } from "./endpoint.ts";
+import { unfairSample } from "./reports.ts";
 import { CALL_STATUSES } from "./runs.ts";
 
 const bias = z.object({
@@ -58,6 +59,7 @@ const judgeScore = z.object({
 export type JudgeScore = z.infer<typeof judgeScore>;
 
 export const judgeReport = z.object({
+  unfair_sample: unfairSample,
   gold: z.int(),
   shared_pairs: z.int(),
   judges: z.array(judgeScore),

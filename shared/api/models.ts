@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { RANKING_PARTS } from "../ranking-parts.ts";
 import { estimate } from "./endpoint.ts";
+import { unfairSample } from "./reports.ts";
 
 export const STYLE_MEASURES = ["length", "headings", "list_items", "bold", "images"] as const;
 /** From a model's side, best first. */
@@ -14,6 +15,7 @@ export const MODELS_IN_MATRIX = 20;
 
 /** Whose votes a report rests on. */
 const basis = z.object({
+  unfair_sample: unfairSample,
   /** Null for people. */
   by: z.string().nullable(),
   /** The judges that `by` can name. */

@@ -3,11 +3,13 @@
 // shared/report-tables/index.ts and a text in server/cli/report.ts.
 import { z } from "zod";
 import { RANKING_PARTS } from "../ranking-parts.ts";
+import { DEFAULT_MAX_MINUTES } from "../wording/work.ts";
 import { annotatorReport } from "./annotators.ts";
 import { type EndpointTable, inProject, rowId, shortText } from "./endpoint.ts";
 import { judgeReport, mistakes } from "./judges.ts";
 import { gradesReport, modelsReport, rewardsReport, versusReport } from "./models.ts";
 import { adaptiveReport, agreementReport, goldReport, progressReport } from "./reports.ts";
+import { workReport } from "./work.ts";
 
 const report = <Response extends z.ZodType, Query extends z.ZodRawShape>(
   summary: string,
@@ -24,17 +26,30 @@ export const reportOptions = z.object({
   part: z.enum(RANKING_PARTS).optional().describe("Compute only the leaderboard and this part. Default: all parts"),
   after: rowId.optional(),
   max_labels: z.coerce.number<number>().int().min(1).max(15).optional(),
+  batch: shortText.optional().describe("Only this batch's pairs"),
+  from: shortText.optional().describe("The first day, such as 2027-01-31"),
+  to: shortText.optional().describe("The last day, which is included"),
+  time_zone: shortText.optional().describe("Of the days, such as America/New_York. Default: UTC"),
+  max_minutes: z.coerce
+    .number<number>()
+    .int()
+    .min(1)
+    .max(1440)
+    .optional()
+    .describe(`The most time that counts for one answer. Default: ${DEFAULT_MAX_MINUTES}`),
 });
 export type ReportOptions = z.output<typeof reportOptions>;
 
-const { release, reference, style, part, after, max_labels } = reportOptions.shape;
+const { release, reference, style, part, after, max_labels, batch, from, to, time_zone, max_minutes } =
+  reportOptions.shape;
 const by = reportOptions.shape.by.describe("A judge. Default: people's labels");
 
 export const REPORTS = {
-  progress: report("Labels given and still needed", progressReport, {}),
-  agreement: report("Agreement between annotators", agreementReport, {}),
-  gold: report("The funnel from imported to gold", goldReport, {}),
+  progress: report("Labels given and still needed", progressReport, { batch }),
+  agreement: report("Agreement between annotators", agreementReport, { batch }),
+  gold: report("The funnel from imported to gold", goldReport, { batch }),
   annotators: report("Each annotator's habits and flags", annotatorReport, {}),
+  work: report("Each person's answers and hours, to pay from", workReport, { from, to, time_zone, max_minutes }),
   adaptive: report("What adaptive overlap would have saved and changed on the labels so far", adaptiveReport, {
     max_labels,
   }),

@@ -1,6 +1,9 @@
 import { z } from "zod";
 import { STAGES } from "../consensus.ts";
-import { type EndpointTable, estimate } from "./endpoint.ts";
+import { type EndpointTable, estimate, shortText } from "./endpoint.ts";
+
+/** A warning, present only while priorities, holds, pilots or people's tasks have skewed which pairs have labels. */
+export const unfairSample = z.string().optional();
 
 export const goldReport = z.object({
   pairs: z.int(),
@@ -40,9 +43,25 @@ export type ProjectTotals = z.infer<typeof projectTotals>;
 
 const period = z.object({ from: z.int(), to: z.int() });
 
+const shortTask = z.object({
+  /** Null for work without a task. */
+  task: z.string().nullable(),
+  /** Those who may do it now. */
+  people: z.int(),
+  more_needed: z.int(),
+  /** What cannot be finished without them. */
+  pairs: z.int(),
+  rankings: z.int(),
+  grades: z.int(),
+});
+export type ShortTask = z.infer<typeof shortTask>;
+
 export const progressReport = workCounts.extend({
   /** Pairs that need more people than the team has left for them. */
   pairs_stalled: z.int(),
+  /** Those who may label now, in any task. */
+  people: z.int(),
+  short_tasks: z.array(shortTask),
   alpha_ordinal: estimate,
   /** Over the last seven days, or since the first label in them. */
   labels_per_day: z.number().nullable(),
@@ -76,13 +95,28 @@ export const agreementFigures = coreFigures.extend({
 });
 
 export const agreementReport = agreementFigures.extend({
+  unfair_sample: unfairSample,
   on_gold: agreementFigures,
+  by_batch: z.array(agreementFigures.extend({ name: z.string() })),
   by_task: z.array(agreementFigures.extend({ name: z.string() })),
   by_category: z.array(agreementFigures.extend({ name: z.string() })),
   by_rubric: z.array(agreementFigures.extend({ name: z.string(), id: z.int() })),
   over_time: z.array(agreementFigures.extend(period.shape)),
-  /** On the 0 to 3 scores, with each response of a pair as an item. */
-  by_criterion: z.array(z.object({ name: z.string(), alpha_ordinal: estimate, agreement_exact: estimate })),
+  /** With each response of a pair as an item. A key has a row for each set of `levels`, such as "1 to 5". */
+  by_criterion: z.array(
+    z.object({ name: z.string(), levels: z.string().nullable(), alpha_ordinal: estimate, agreement_exact: estimate }),
+  ),
+  /** With the pair as the item. A key has a row for each set of `options`. */
+  by_question: z.array(
+    z.object({
+      name: z.string(),
+      type: z.enum(["yes_no", "choice", "both_bad"]),
+      question: z.string(),
+      options: z.array(z.string()).nullable(),
+      alpha_nominal: estimate,
+      agreement_exact: estimate,
+    }),
+  ),
   /** How often two annotators picked the same of A, tie and B; for the 30 with the most labels. */
   annotators: z.int(),
   between: z.array(z.object({ first: z.string(), second: z.string(), agreement: estimate })),
@@ -112,6 +146,7 @@ export const summaryEndpoints = {
   "GET /api/projects/:project/summary": {
     access: "lead",
     summary: "Running counts of pairs and labels, quick at any size",
+    query: z.object({ batch: shortText.optional().describe("Only this batch's pairs") }),
     response: projectTotals,
   },
 } satisfies EndpointTable;

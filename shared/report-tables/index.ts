@@ -1,7 +1,7 @@
 import type { ReportKind, ReportOf } from "../api/report-kinds.ts";
 import { judgeTables, mistakeTables, rewardTables } from "./judges.ts";
 import { gradeTables, modelTables, versusTables } from "./models.ts";
-import { adaptiveTables, agreementTables, annotatorTables, goldTables, progressTables } from "./people.ts";
+import { adaptiveTables, agreementTables, annotatorTables, goldTables, progressTables, workTables } from "./people.ts";
 import type { ReportTable } from "./table.ts";
 
 /** The tables that each report can be downloaded as, by name. The first is its main table. */
@@ -10,6 +10,7 @@ export const REPORT_TABLES: { [Kind in ReportKind]: Record<string, (report: Repo
   agreement: agreementTables,
   gold: goldTables,
   annotators: annotatorTables,
+  work: workTables,
   adaptive: adaptiveTables,
   judges: judgeTables,
   mistakes: mistakeTables,

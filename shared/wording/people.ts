@@ -1,6 +1,7 @@
 // The flags of annotators and the measures of agreement, for the pages, the tables and the API.
+import type { ShortTask } from "../api/reports.ts";
 import type { AgreementFigures } from "../stats/agreement.ts";
-import type { Unit } from "./numbers.ts";
+import { formatCount, plural, type Unit } from "./numbers.ts";
 
 export const FLAG_NAMES = {
   inverted: "Inverted",
@@ -29,3 +30,13 @@ export const MEASURES: Record<Measure, { name: string; on: "Strength" | "Directi
   agreement_without_ties: { name: "The same side, without ties", on: "Direction", unit: "share" },
 };
 export const ALL_MEASURES = Object.keys(MEASURES) as Measure[];
+
+export function describeShortTask({ task, people, more_needed, pairs, rankings, grades }: ShortTask): string {
+  const counts = Object.entries({ pair: pairs, ranking: rankings, grade: grades }).filter(([, count]) => count > 0);
+  const work = new Intl.ListFormat("en-GB").format(counts.map(([noun, count]) => plural(count, noun)));
+  const more = `${formatCount(more_needed)} more ${more_needed === 1 ? "is" : "are"} needed`;
+  if (task === null)
+    return `The team is too small to finish ${work}: each label must come from a different person, so ${more}.`;
+  const who = people === 0 ? "nobody" : people === 1 ? "1 person" : `${formatCount(people)} people`;
+  return `The task "${task}" has too few people to finish ${work}: ${who} may do it, and ${more}.`;
+}

@@ -10,6 +10,7 @@ export function addressesOf(project, number, id, name) {
     "/filter",
     "/batches",
     "/team",
+    "/work",
     "/agreement",
     "/annotators",
     `/annotators/${id}`,

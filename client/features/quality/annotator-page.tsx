@@ -1,6 +1,7 @@
 import { useParams } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
 import type { Annotator } from "../../../shared/api/annotators.ts";
+import type { ProjectDetail } from "../../../shared/api/projects.ts";
 import { isPaused } from "../../../shared/paused.ts";
 import { describeRating, type ScaleName } from "../../../shared/scales.ts";
 import type { Estimate } from "../../../shared/stats/estimate.ts";
@@ -13,7 +14,7 @@ import { Button } from "../../ui/button.tsx";
 import { Chart, INK } from "../../ui/chart.tsx";
 import { EstimateStat, EstimateText, Stat, Stats } from "../../ui/figures.tsx";
 import { Failed } from "../../ui/form.tsx";
-import { Card, Page } from "../../ui/page.tsx";
+import { Badge, Card, Page } from "../../ui/page.tsx";
 import { PairsLink, usePairsHref } from "../../ui/pairs-link.tsx";
 import { Table } from "../../ui/table.tsx";
 import { ReportedNotice } from "../pairs/reported-notice.tsx";
@@ -112,6 +113,28 @@ function Habits({ annotator }: { annotator: Annotator }): ReactNode {
   );
 }
 
+/** The tasks that they may be given, and those that a failed test keeps from them. */
+function Tasks({ annotator, project }: { annotator: Annotator; project: ProjectDetail }): ReactNode {
+  const { tasks, task_results, standing } = annotator;
+  const results = new Map(project.qualify ? Object.entries(task_results) : []);
+  const own = tasks ?? [...project.tasks, ...(results.has("") ? [""] : [])];
+  if (!standing || (tasks === null && project.tasks.length === 0)) return null;
+  return (
+    <p className="flex flex-wrap items-center gap-1.5">
+      <span className="text-muted">{tasks ? "Their tasks:" : "They have all tasks:"}</span>
+      {own.map((task) => {
+        const passed = results.get(task);
+        return (
+          <Badge key={task} tone={passed === undefined ? "neutral" : passed ? "good" : "danger"}>
+            {task || "No task"}
+            {passed !== undefined && (passed ? ": passed" : ": failed the test")}
+          </Badge>
+        );
+      })}
+    </p>
+  );
+}
+
 export function AnnotatorPage(): ReactNode {
   const { params } = useProjectParams();
   const id = Number(useParams({ strict: false }).id);
@@ -160,6 +183,7 @@ export function AnnotatorPage(): ReactNode {
       }
     >
       <Failed error={change.error} />
+      <Tasks annotator={annotator} project={project} />
       {flags.length > 0 && (
         <ul className="flex flex-col gap-1 rounded-lg bg-danger/10 px-4 py-3">
           {flags.map(({ kind, message, p }) => (

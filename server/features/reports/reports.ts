@@ -18,9 +18,12 @@ import { versusReport } from "./models/versus.ts";
 import { adaptiveReport } from "./people/adaptive.ts";
 import { agreementReport } from "./people/agreement.ts";
 import { annotatorReport } from "./people/annotators.ts";
-import { goldReport } from "./people/gold.ts";
+import { funnelOf } from "./people/gold.ts";
+import { inBatch } from "./people/in-batch.ts";
 import { progressReport } from "./people/progress.ts";
 import type { Computed } from "./results.ts";
+import { unfairSample } from "./unfair-sample.ts";
+import { workReport } from "./work/work.ts";
 
 export interface ReportRequest extends ReportOptions {
   projectId: number;
@@ -34,16 +37,29 @@ type Builder<Kind extends ReportKind> = (
   request: ReportRequest,
 ) => Promise<ReportOf<Kind>>;
 
+/** Adds the warning to a report that rests on people's labels. A judge's votes and a release do not follow the queue. */
+function warned<Kind extends "agreement" | "judges" | "models" | "versus">(build: Builder<Kind>): Builder<Kind> {
+  return async (reader, project, request) => {
+    const report = await build(reader, project, request);
+    if (request.by !== undefined || request.release !== undefined) return report;
+    return { ...report, unfair_sample: await unfairSample(reader, project, request.batch) };
+  };
+}
+
 const BUILDERS: { [Kind in ReportKind]: Builder<Kind> } = {
-  progress: progressReport,
-  agreement: agreementReport,
-  gold: goldReport,
+  progress: async (reader, project, { batch }) =>
+    progressReport(reader, project, await inBatch(reader, project, batch)),
+  agreement: warned<"agreement">(async (reader, project, { batch }) =>
+    agreementReport(reader, project, await inBatch(reader, project, batch)),
+  ),
+  gold: async (reader, project, { batch }) => funnelOf(reader, project, await inBatch(reader, project, batch)),
   annotators: annotatorReport,
+  work: workReport,
   adaptive: (reader, project, { max_labels }) => adaptiveReport(reader, project, max_labels),
-  judges: (reader, project, { release }) => judgeReport(reader, project, release),
+  judges: warned<"judges">((reader, project, { release }) => judgeReport(reader, project, release)),
   mistakes: judgeMistakes,
-  models: modelsReport,
-  versus: versusReport,
+  models: warned<"models">(modelsReport),
+  versus: warned<"versus">(versusReport),
   grades: gradesReport,
   rewards: rewardsReport,
 };

@@ -7,6 +7,7 @@ import {
   type ReportOptions,
   reportRoute,
 } from "../../../shared/api/report-kinds.ts";
+import { requireBatch } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { totalsOf } from "../../core/state/tallies.ts";
 import { whenClientLeaves } from "../../http/connections.ts";
@@ -14,6 +15,7 @@ import type { Routes } from "../../http/route.ts";
 import { reportFileJob, reportWriter } from "./report-file.ts";
 import { JSON_JOBS } from "./reports.ts";
 import { ReportResults } from "./results.ts";
+import { daysOf } from "./work/range.ts";
 
 /** The pace and the expected finish in the progress report move with the clock. */
 const PROGRESS_LASTS_MS = 10 * 60 * 1000;
@@ -24,6 +26,8 @@ export const reportRoutes: Routes = (route, { db }, jobs) => {
   function resultOf(kind: ReportKind, project: Project, query: ReportOptions, reply: FastifyReply, isFile = false) {
     const names = Object.keys(REPORTS[kind].query.shape) as (keyof ReportOptions)[];
     const options: ReportOptions = Object.fromEntries(names.map((name) => [name, query[name]]));
+    // A stored result for "today" would be wrong tomorrow.
+    if (kind === "work") Object.assign(options, daysOf(options));
     // A page and its download share a result, unless the report comes in pages.
     const request = { ...options, whole: isFile && names.includes("after"), projectId: project.id };
     return results.get({
@@ -36,7 +40,10 @@ export const reportRoutes: Routes = (route, { db }, jobs) => {
     });
   }
 
-  route("GET /api/projects/:project/summary", ({ project }) => totalsOf(db.read, project.id));
+  route("GET /api/projects/:project/summary", async ({ project, query }) => {
+    const batch = query.batch === undefined ? undefined : await requireBatch(db.read, project, query.batch);
+    return totalsOf(db.read, project.id, batch?.id);
+  });
 
   for (const kind of REPORT_KINDS)
     route(reportRoute(kind), async ({ project, query, request, reply }) => {
@@ -54,7 +61,9 @@ export const reportRoutes: Routes = (route, { db }, jobs) => {
     reportWriter(kind, as, table); // Refuses a wrong table before the report is computed.
     const { json } = await resultOf(kind, project, options, reply, true);
     const file = await runJob(reportFileJob, { kind, as, table, json });
-    const name = [project.name, kind, table].filter(Boolean).join("-");
+    const { from, to } = kind === "work" ? daysOf(options) : {};
+    const batch = options.batch?.replace(/[^\w-]+/g, "_");
+    const name = [project.name, batch, kind, table, from && `from-${from}`, to && `to-${to}`].filter(Boolean).join("-");
     return reply
       .type(`${as === "csv" ? "text/csv" : "application/json"}; charset=utf-8`)
       .header("content-disposition", `attachment; filename="${name}.${as}"`)

@@ -11,6 +11,7 @@ import { DownloadReport } from "../../../ui/download-report.tsx";
 import { EstimateStat, Stats } from "../../../ui/figures.tsx";
 import { IntervalChart, type IntervalRow } from "../../../ui/interval-chart.tsx";
 import { Card, Page } from "../../../ui/page.tsx";
+import { UnfairSample } from "../unfair-sample.tsx";
 import { isBiased } from "./leaderboard.tsx";
 import { Mistakes } from "./mistakes.tsx";
 
@@ -59,12 +60,12 @@ export function JudgePage(): ReactNode {
   const here = useProjectParams();
   const { name, kind } = useSearch({ from: "/signed-in/projects/$project/judge" });
   const { scale } = useApi("GET /api/projects/:project", here);
-  const { judges } = useApi(
+  const report = useApi(
     "GET /api/projects/:project/reports/judges",
     { ...here, query: { release: undefined } },
     "live",
   );
-  const judge = judges.find((each) => each.name === name && (kind ?? each.kind) === each.kind);
+  const judge = report.judges.find((each) => each.name === name && (kind ?? each.kind) === each.kind);
   if (!judge) throw new ApiError(404, "This project has no such judge.");
 
   const { bias, cost, samples } = judge;
@@ -84,6 +85,7 @@ export function JudgePage(): ReactNode {
   ];
   return (
     <Page name={name} headline={headlineOf(judge)} detail={facts.filter(Boolean).join(" ")}>
+      <UnfairSample report={report} />
       <Stats>
         <EstimateStat name="Accuracy" estimate={judge.accuracy} unit="share" />
         {judge.kind === "verdicts" && (

@@ -10,6 +10,7 @@ import { Dropdown } from "../../../ui/dropdown.tsx";
 import { EstimateStat, Stat, Stats } from "../../../ui/figures.tsx";
 import { Empty, Notice, Page } from "../../../ui/page.tsx";
 import { GetVerdicts } from "../../ai/judging/get-verdicts.tsx";
+import { UnfairSample } from "../unfair-sample.tsx";
 import { judgesHeadline } from "../wording.ts";
 import { BesidePeople, Comparisons } from "./comparisons.tsx";
 import { Biases, ByTask, Leaderboard } from "./leaderboard.tsx";
@@ -58,6 +59,7 @@ export function JudgesPage(): ReactNode {
       }
       detail="Each order counts apart, and a tie or a failure is wrong. Ranges are 95% intervals, with the prompt as the unit."
     >
+      <UnfairSample report={report} />
       {unscored.length > 0 && (
         <Notice
           action={

@@ -10,6 +10,7 @@ import { DownloadReport } from "../../../ui/download-report.tsx";
 import { Dropdown, type OptionsProps } from "../../../ui/dropdown.tsx";
 import { Empty, Notice, Page } from "../../../ui/page.tsx";
 import { PageButton } from "../../../ui/page-button.tsx";
+import { UnfairSample } from "../unfair-sample.tsx";
 import type { ModelsSearch } from "./search.ts";
 
 const VIEWS = [
@@ -62,14 +63,15 @@ interface FrameProps {
   /** Left out when there is nothing to report. */
   headline?: string;
   detail?: string;
-  bias?: string | null;
+  /** For its warnings. */
+  basis?: Basis;
   /** Given by the view, since the address names the next view while this one is still drawn. */
   download?: { [Kind in View]: { kind: Kind; report?: ReportOf<Kind>; tables?: string[] } }[View];
   controls: ReactNode;
   children: ReactNode;
 }
 
-export function Frame({ headline, detail, bias, download, controls, children }: FrameProps): ReactNode {
+export function Frame({ headline, detail, basis, download, controls, children }: FrameProps): ReactNode {
   const here = useProjectParams();
   const [{ view: current, by, reference, style }] = useChoices();
   return (
@@ -92,7 +94,8 @@ export function Frame({ headline, detail, bias, download, controls, children }: 
         </nav>
         {controls}
       </div>
-      {bias && <Notice action={<PageButton page="filter" label="See the filter" />}>{bias}</Notice>}
+      {basis?.bias && <Notice action={<PageButton page="filter" label="See the filter" />}>{basis.bias}</Notice>}
+      {basis && <UnfairSample report={basis} />}
       {children}
       {headline && download && <DownloadReport {...download} query={{ by, reference, style }} />}
     </Page>

@@ -197,7 +197,7 @@ export function RankingView({ by, style, part = "leaderboard" }: ModelsSearch): 
     <Frame
       headline={rankingHeadline(report)}
       detail={describeBasis(report)}
-      bias={report.bias}
+      basis={report}
       download={{ kind: "models", tables: style ? [...tables, "style"] : tables }}
       controls={controls}
     >

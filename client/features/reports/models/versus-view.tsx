@@ -100,7 +100,7 @@ export function VersusView({ by, reference }: ModelsSearch): ReactNode {
     <Frame
       headline={versusHeadline(report)}
       detail={describeBasis(report)}
-      bias={report.bias}
+      basis={report}
       download={{ kind: "versus", report }}
       controls={controls}
     >

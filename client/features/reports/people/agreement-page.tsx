@@ -12,9 +12,11 @@ import { Dropdown } from "../../../ui/dropdown.tsx";
 import { EstimateStat, EstimateText, IntervalPlot, Stats } from "../../../ui/figures.tsx";
 import { Card, Empty, Page } from "../../../ui/page.tsx";
 import { PageButton } from "../../../ui/page-button.tsx";
-import { PairsLink } from "../../../ui/pairs-link.tsx";
+import { InBatch, PairsLink } from "../../../ui/pairs-link.tsx";
 import { Table } from "../../../ui/table.tsx";
+import { UnfairSample } from "../unfair-sample.tsx";
 import { agreementHeadline } from "../wording.ts";
+import { useBatchChoice } from "./batch-choice.tsx";
 import { AgreementOverTime, HeatMap } from "./charts.tsx";
 
 interface Group {
@@ -64,15 +66,24 @@ function Groups({
 }
 
 export function AgreementPage(): ReactNode {
+  const [batch, batchChoice] = useBatchChoice();
+  return (
+    <InBatch value={batch}>
+      <Agreement batch={batch} batchChoice={batchChoice} />
+    </InBatch>
+  );
+}
+
+function Agreement({ batch, batchChoice }: { batch: string | undefined; batchChoice: ReactNode }): ReactNode {
   const here = useProjectParams();
-  const report = useApi("GET /api/projects/:project/reports/agreement", here, "live");
+  const report = useApi("GET /api/projects/:project/reports/agreement", { ...here, query: { batch } }, "live");
   const measureField = useAddressField("measure", "alpha_ordinal", keyOf(MEASURES));
   const measure = measureField.value;
   if (report.agreement_with_ties.n === 0) {
     const invite = <PageButton page="team" label="Invite annotators" primary />;
     return (
-      <Page name="Agreement" headline="Agreement">
-        <Empty icon={Handshake} title="No pair has two labels yet" actions={invite}>
+      <Page name="Agreement" headline="Agreement" actions={batchChoice}>
+        <Empty icon={Handshake} title={`No pair${batch ? " of this batch" : ""} has two labels yet`} actions={invite}>
           Agreement appears once two people have labelled the same pair.
         </Empty>
       </Page>
@@ -88,11 +99,19 @@ export function AgreementPage(): ReactNode {
     filter: { overlap: "yes", ...filter },
   });
   const criteria = report.by_criterion.map(
-    ({ name, alpha_ordinal, agreement_exact }): Group => ({
+    ({ name, levels, alpha_ordinal, agreement_exact }): Group => ({
       name: name.replaceAll("_", " "),
       estimate: unit === "share" ? agreement_exact : alpha_ordinal,
-      count: `${plural(alpha_ordinal.n, "response")} scored twice`,
+      count: `${plural(alpha_ordinal.n, "response")} scored twice${levels ? `, from ${levels}` : ""}`,
       filter: { overlap: "yes", criterion: name },
+    }),
+  );
+  const questions = report.by_question.map(
+    ({ question, options, alpha_nominal, agreement_exact }): Group => ({
+      name: question,
+      estimate: unit === "share" ? agreement_exact : alpha_nominal,
+      count: `${plural(alpha_nominal.n, "pair")} answered twice${options ? `, with ${options.length} options` : ""}`,
+      filter: { overlap: "yes" },
     }),
   );
 
@@ -100,15 +119,19 @@ export function AgreementPage(): ReactNode {
     <Page
       name="Agreement"
       headline={agreementHeadline(report)}
-      detail="Over every pair with two or more labels. A coefficient is 0 at chance and 1 when everyone agrees. Ranges are 95% intervals, with the prompt as the unit."
+      detail={`Over every pair${batch ? ` of the batch ${batch}` : ""} with two or more labels. A coefficient is 0 at chance and 1 when everyone agrees. Ranges are 95% intervals, with the prompt as the unit.`}
       actions={
-        <Dropdown
-          aria-label="Measure for the charts"
-          options={ALL_MEASURES.map((key) => [key, MEASURES[key].name])}
-          {...measureField}
-        />
+        <>
+          {batchChoice}
+          <Dropdown
+            aria-label="Measure for the charts"
+            options={ALL_MEASURES.map((key) => [key, MEASURES[key].name])}
+            {...measureField}
+          />
+        </>
       }
     >
+      <UnfairSample report={report} />
       <Stats>
         <EstimateStat name="Alpha on strength" estimate={report.alpha_ordinal} unit="coefficient" />
         <EstimateStat name="Alpha on direction" estimate={report.alpha_side} unit="coefficient" />
@@ -120,6 +143,13 @@ export function AgreementPage(): ReactNode {
         {...{ note, unit }}
         groups={report.by_task.map((each) => group(each, { task: each.name }))}
       />
+      {!batch && (
+        <Groups
+          title="By batch"
+          {...{ note, unit }}
+          groups={report.by_batch.map((each) => group(each, { batch: each.name }))}
+        />
+      )}
       <HeatMap between={report.between} annotators={report.annotators} />
       <AgreementOverTime
         name={name}
@@ -130,6 +160,12 @@ export function AgreementPage(): ReactNode {
         unit={unit}
         note={`${unit === "share" ? "The same score" : "Ordinal alpha on the scores"}, lowest first.`}
         groups={criteria}
+      />
+      <Groups
+        title="By question"
+        unit={unit}
+        note={`${unit === "share" ? "The same answer" : "Nominal alpha on the answers"}, lowest first.`}
+        groups={questions}
       />
       <Groups
         title="By rubric version"
@@ -165,7 +201,7 @@ export function AgreementPage(): ReactNode {
           ]}
         />
       </Card>
-      <DownloadReport kind="agreement" report={report} />
+      <DownloadReport kind="agreement" report={report} query={{ batch }} />
     </Page>
   );
 }

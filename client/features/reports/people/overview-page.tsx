@@ -12,14 +12,16 @@ import { DownloadReport } from "../../../ui/download-report.tsx";
 import { EstimateStat, Stat, Stats } from "../../../ui/figures.tsx";
 import { Card, Page } from "../../../ui/page.tsx";
 import { PageButton } from "../../../ui/page-button.tsx";
-import { PairsLink } from "../../../ui/pairs-link.tsx";
+import { InBatch, PairsLink } from "../../../ui/pairs-link.tsx";
 import { Table } from "../../../ui/table.tsx";
 import { ReportedNotice, useReported } from "../../pairs/reported-notice.tsx";
 import { reasonFor, SET_NAMES } from "../../pairs/stages.tsx";
 import { AnnotatorLink, needsAttention } from "../../quality/annotators-page.tsx";
 import { agreementLevel } from "../wording.ts";
+import { useBatchChoice } from "./batch-choice.tsx";
 import { LabelsOverTime } from "./charts.tsx";
 import { Checklist } from "./checklist.tsx";
+import { ShortTasks } from "./short-tasks.tsx";
 
 const MOST_FLAGGED = 3;
 const SLOW_FIGURES = [
@@ -140,7 +142,7 @@ function Pace({
             ? "Nothing is left to label."
             : finish
               ? "at that pace, around the clock"
-              : "Needs a pace, and enough people."
+              : "Needs a pace, enough people and no hold."
         }
       />
       <Stat
@@ -154,15 +156,17 @@ function Pace({
 
 export function OverviewPage(): ReactNode {
   const here = useProjectParams();
+  const [batch, batchChoice] = useBatchChoice();
+  const scope = { ...here, query: { batch } };
   const [{ data: project }, { data: totals }] = useSuspenseQueries({
     queries: [
       queryFor("GET /api/projects/:project", here),
-      { ...queryFor("GET /api/projects/:project/summary", here), ...LIVE },
+      { ...queryFor("GET /api/projects/:project/summary", scope), ...LIVE },
     ],
   });
   // These read the whole project, so the page does not wait for them.
-  const { data: gold } = useQuery({ ...queryFor("GET /api/projects/:project/reports/gold", here), ...LIVE });
-  const { data: progress } = useQuery({ ...queryFor("GET /api/projects/:project/reports/progress", here), ...LIVE });
+  const { data: gold } = useQuery({ ...queryFor("GET /api/projects/:project/reports/gold", scope), ...LIVE });
+  const { data: progress } = useQuery({ ...queryFor("GET /api/projects/:project/reports/progress", scope), ...LIVE });
   const held = useReported();
   const { pairs, stages, labels, labels_left, pairs_left } = totals;
   const level = progress && agreementLevel(progress.alpha_ordinal);
@@ -170,10 +174,11 @@ export function OverviewPage(): ReactNode {
   const headline =
     pairs === 0
       ? "No pairs yet"
-      : unstarted
+      : unstarted && !batch
         ? `${plural(Math.max(0, pairs_left - (held?.pairs_left ?? 0)), "pair")} ready for annotators`
         : `${plural(stages.gold, "gold pair")}${labels_left > 0 ? ` so far, with ${plural(labels_left, "label")} to go` : ", and nothing left to label"}`;
   const detail = sentences(
+    batch && `These figures are of the batch ${batch}.`,
     project.paused && "Labelling is paused.",
     level && `Agreement is ${level}.`,
     project.simulated && "Every label and verdict that came with this project is simulated.",
@@ -181,9 +186,11 @@ export function OverviewPage(): ReactNode {
   const notices = (
     <>
       <ReportedNotice />
+      {/* Until there is a team, the page already says to invite one. */}
+      {progress && (!unstarted || progress.people > 0) && <ShortTasks tasks={progress.short_tasks} />}
       {gold && gold.missing_media > 0 && (
         <p className="rounded-lg bg-danger/10 px-4 py-2">
-          <PairsLink set="missing_media" className="link font-medium">
+          <PairsLink set="missing_media" batch={batch} className="link font-medium">
             {plural(gold.missing_media, "pair")}
           </PairsLink>{" "}
           out of the queue because media are missing. Import the same file with its media to add them.
@@ -195,7 +202,7 @@ export function OverviewPage(): ReactNode {
     </>
   );
 
-  if (labels === 0 && stages.gold === 0 && !project.has_labels) {
+  if (!batch && labels === 0 && stages.gold === 0 && !project.has_labels) {
     return (
       <Page name="Overview" headline={headline} detail={detail}>
         {notices}
@@ -209,59 +216,64 @@ export function OverviewPage(): ReactNode {
       headline={headline}
       detail={detail}
       actions={
-        unstarted ? (
-          <PageButton page="team" label="Invite annotators" primary />
-        ) : (
-          stages.gold > 0 && <PageButton page="releases" label="Release gold" />
-        )
+        <>
+          {batchChoice}
+          {unstarted ? (
+            <PageButton page="team" label="Invite annotators" primary />
+          ) : (
+            stages.gold > 0 && !batch && <PageButton page="releases" label="Release gold" />
+          )}
+        </>
       }
     >
       {notices}
-      {progress && progress.pairs_stalled > 0 && !unstarted && (
-        <p className="rounded-lg bg-gold-fill/15 px-4 py-2">
-          The team is too small to finish {plural(progress.pairs_stalled, "pair")}: each label must come from a
-          different person.{" "}
-          <Link to="/projects/$project/team" {...here} className="link font-medium">
-            Invite annotators
-          </Link>
-        </p>
-      )}
-      <div className="grid grid-cols-2 gap-3 lg:grid-cols-4">
-        <Stat name="Gold" value={formatCount(stages.gold)} note={`of ${plural(pairs, "pair")}`} set="gold" />
-        <Stat
-          name="Labels"
-          value={formatCount(labels)}
-          note={`${formatCount(labels_left)} to go, on ${plural(pairs_left, "pair")}`}
-          set="labelled"
-        />
-        {gold && progress ? (
-          <>
-            <Link to="/projects/$project/agreement" {...here}>
-              <EstimateStat name="Agreement (ordinal alpha)" estimate={progress.alpha_ordinal} unit="coefficient" />
-            </Link>
-            <EstimateStat name="Finished pairs that are gold" estimate={gold.gold_yield} unit="share" set="finished" />
-            <Pace progress={progress} />
-            <Stat
-              name="To review"
-              value={formatCount(gold.to_review)}
-              note="dropped or reported pairs"
-              set="to_review"
-            />
-          </>
-        ) : (
-          SLOW_FIGURES.map((name) => <Stat key={name} name={name} value="…" note="Being worked out" />)
+      <InBatch value={batch}>
+        <div className="grid grid-cols-2 gap-3 lg:grid-cols-4">
+          <Stat name="Gold" value={formatCount(stages.gold)} note={`of ${plural(pairs, "pair")}`} set="gold" />
+          <Stat
+            name="Labels"
+            value={formatCount(labels)}
+            note={`${formatCount(labels_left)} to go, on ${plural(pairs_left, "pair")}`}
+            set="labelled"
+          />
+          {gold && progress ? (
+            <>
+              <Link to="/projects/$project/agreement" {...here} search={{ batch }}>
+                <EstimateStat name="Agreement (ordinal alpha)" estimate={progress.alpha_ordinal} unit="coefficient" />
+              </Link>
+              <EstimateStat
+                name="Finished pairs that are gold"
+                estimate={gold.gold_yield}
+                unit="share"
+                set="finished"
+              />
+              <Pace progress={progress} />
+              <Stat
+                name="To review"
+                value={formatCount(gold.to_review)}
+                note="dropped or reported pairs"
+                set="to_review"
+              />
+            </>
+          ) : (
+            SLOW_FIGURES.map((name) => <Stat key={name} name={name} value="…" note="Being worked out" />)
+          )}
+        </div>
+        <Funnel totals={totals} gold={gold} project={project} />
+        {gold && gold.matches_chosen.value !== null && (
+          <Stats>
+            <EstimateStat name="Consensus matches the file's answer" estimate={gold.matches_chosen} unit="share" />
+          </Stats>
         )}
-      </div>
-      <Funnel totals={totals} gold={gold} project={project} />
-      {gold && gold.matches_chosen.value !== null && (
-        <Stats>
-          <EstimateStat name="Consensus matches the file's answer" estimate={gold.matches_chosen} unit="share" />
-        </Stats>
-      )}
-      <Suspense>{progress && <LabelsOverTime periods={progress.over_time} />}</Suspense>
+        <Suspense>{progress && <LabelsOverTime periods={progress.over_time} />}</Suspense>
+      </InBatch>
       <div className="flex flex-wrap gap-x-8">
-        <DownloadReport kind="gold">The funnel</DownloadReport>
-        <DownloadReport kind="progress">Progress</DownloadReport>
+        <DownloadReport kind="gold" query={{ batch }}>
+          The funnel
+        </DownloadReport>
+        <DownloadReport kind="progress" query={{ batch }}>
+          Progress
+        </DownloadReport>
       </div>
     </Page>
   );

@@ -6,10 +6,11 @@ import { addAt } from "../../../../shared/stats/symmetric-matrix.ts";
 import { plural } from "../../../../shared/wording/numbers.ts";
 import type { JudgeAnswer } from "../../../core/answers/judge-answers.ts";
 import { isPlanned, type Label } from "../../../core/answers/labels.ts";
-import type { Pair } from "../../../core/state/pair-state.ts";
+import type { Project } from "../../../core/project/lock.ts";
+import type { OVERLAP_FIELDS, Pair } from "../../../core/state/pair-state.ts";
 import type { Matches, MatchTable, Unusable } from "./matches.ts";
 import { namesOf, type Source, STOPPED_EARLY } from "./sources.ts";
-import { weigh } from "./weights.ts";
+import { overlapWeight, weigh } from "./weights.ts";
 
 const SIGNS = { a: 1, tie: 0, b: -1 };
 /** The rating that each scale calls "much better". */
@@ -44,6 +45,8 @@ export class Ballot {
   private readonly margins = new NumberList(Uint8Array);
   /** It ends at the last vote that is not `ON_PAIR`, so a judge's is empty. */
   private readonly origins = new NumberList(Int32Array);
+  /** By match. It ends at the last one that is not 1. */
+  private readonly overlapWeights = new NumberList(Float64Array);
   private readonly leftOut = { same_model: 0, unnamed: 0 };
   private hiddenAnswers = 0;
   private isUnfinished = false;
@@ -58,8 +61,9 @@ export class Ballot {
   }
 
   addLabels(
+    project: Project,
     match: number | Unusable,
-    pair: Pick<Pair, "importedAsGold" | "winner" | "chosen">,
+    pair: Pick<Pair, "importedAsGold" | "winner" | "chosen" | (typeof OVERLAP_FIELDS)[number]>,
     labels: Pick<Label, "purpose" | "rating" | "rankingSize">[],
   ): void {
     const planned = labels.filter(isPlanned);
@@ -69,6 +73,10 @@ export class Ballot {
     for (const { rating, rankingSize } of planned)
       this.cast(this.marginOf(SIGNS[winnerOf(rating)], rating), rankingSize ?? ON_PAIR);
     if (imported) this.cast(SIGNS[imported], IMPORTED);
+    const weight = overlapWeight(project, pair, planned.filter(({ rankingSize }) => rankingSize === null).length);
+    if (weight === 1) return;
+    while (this.overlapWeights.length < this.starts.length - 1) this.overlapWeights.push(1);
+    this.overlapWeights.push(weight);
   }
 
   addAnswer(
@@ -103,11 +111,14 @@ export class Ballot {
         if (originOf(vote) === ON_PAIR) answered[match] = 1;
     const { applies, outsideAudit, auditWeighted, bias } = weigh((match) => selection.at(match), answered);
 
+    const overlapWeights = this.overlapWeights.values();
     const weightOf = (match: number, origin: number): number => {
       // The k(k-1)/2 labels of a ranking together weigh k-1, the fewest comparisons that could give that order.
       // It covers its pairs whether they were drawn or not, and whatever the filter made of them.
       if (origin > ON_PAIR) return 2 / origin;
-      return pairingWeight.at(match) * (applies && origin === ON_PAIR ? selection.at(match).standsFor : 1);
+      if (origin === IMPORTED) return pairingWeight.at(match);
+      const ofOverlap = match < overlapWeights.length ? (overlapWeights[match] as number) : 1;
+      return pairingWeight.at(match) * (applies ? selection.at(match).standsFor : 1) * ofOverlap;
     };
     const forEachVote = (
       some: Int32Array,

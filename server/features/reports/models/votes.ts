@@ -7,6 +7,7 @@ import { ownScores, scanScored, scoredPrompts } from "../../../core/answers/own-
 import { overallScore } from "../../../core/answers/scores.ts";
 import { idsOf, lookUp, responseIdsOf, scanPairColumns } from "../../../core/content/scan.ts";
 import type { Project } from "../../../core/project/lock.ts";
+import { OVERLAP_FIELDS } from "../../../core/state/pair-state.ts";
 import { among, type Reader } from "../../../db/database.ts";
 import { shuffled } from "../../../platform/hash.ts";
 import { modelsKey } from "../../candidates/strategies.ts";
@@ -21,6 +22,7 @@ const NO_STYLE: number[] = [];
 const MOST_COMPARISONS = 500_000;
 const PAIR_FIELDS = [
   ...SELECTION_FIELDS,
+  ...OVERLAP_FIELDS,
   "unit",
   "task",
   "category",
@@ -89,7 +91,7 @@ async function comparePairs(collection: Collection): Promise<void> {
       const match = matches.add(pair, a, b, selectionOf(pair), pair.pairingWeight);
       const answers = judgeIds.length > 0 ? answersOn(pair) : [];
       for (const ballot of ballots) {
-        if (!ballot.source) ballot.addLabels(match, pair, labels.get(pair.id) ?? []);
+        if (!ballot.source) ballot.addLabels(project, match, pair, labels.get(pair.id) ?? []);
         else if (!isComparedLater(ballot, pair)) {
           const answer = answerBy(ballot.source, answers);
           ballot.addAnswer(match, pair, answer);

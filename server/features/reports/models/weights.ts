@@ -2,8 +2,10 @@
 
 import { sum } from "simple-statistics";
 import { entryOf } from "../../../../shared/group.ts";
+import { firstRound } from "../../../../shared/overlap.ts";
 import { formatCount, plural } from "../../../../shared/wording/numbers.ts";
-import { canBeQueued, type Pair } from "../../../core/state/pair-state.ts";
+import type { Project } from "../../../core/project/lock.ts";
+import { canBeQueued, type OVERLAP_FIELDS, type Pair, plannedLabels } from "../../../core/state/pair-state.ts";
 
 /**
  * A source that answered the filtered-out pairs nearly as often as the others is treated as unfiltered, and needs no
@@ -42,6 +44,19 @@ export function selectionOf(pair: Pick<Pair, (typeof SELECTION_FIELDS)[number]>)
   if (pair.drawn === true) return { route: "audit", standsFor: 1 / pair.selectionProbability };
   if (pair.drawn === false) return OUTSIDE_AUDIT;
   return pair.selectionProbability === 0 ? UNAUDITED : UNSELECTED;
+}
+
+/**
+ * A batch can give its pairs more or fewer labels than the project's other pairs get. Their votes are scaled so that a
+ * finished pair weighs the same everywhere, or one calibration round could decide the ranking.
+ */
+export function overlapWeight(
+  project: Project,
+  pair: Pick<Pair, (typeof OVERLAP_FIELDS)[number]>,
+  votes: number,
+): number {
+  if (!pair.single && !pair.forEveryone && pair.batchLabels === null) return 1;
+  return firstRound(project.settings) / Math.max(plannedLabels(project, pair), votes);
 }
 
 export interface Weighing {

@@ -1,60 +1,31 @@
-import { gt } from "drizzle-orm";
+import { and, eq, gt, type SQL } from "drizzle-orm";
 import type { AgreementReport } from "../../../../shared/api/reports.ts";
 import { entryOf, groupBy } from "../../../../shared/group.ts";
-import { Agreement, rawAgreement, sideIndex, withRatings } from "../../../../shared/stats/agreement.ts";
+import { Agreement, sideIndex } from "../../../../shared/stats/agreement.ts";
 import type { PromptInTurn } from "../../../../shared/stats/by-prompt.ts";
 import { NO_TWO_LABELS } from "../../../../shared/stats/estimate.ts";
-import { KrippendorffAlpha } from "../../../../shared/stats/krippendorff-alpha.ts";
 import { LabelTable } from "../../../../shared/stats/label-table.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
-import { RatingPatterns } from "../../../../shared/stats/rating-patterns.ts";
 import { isPlanned, labelColumnsOf } from "../../../core/answers/labels.ts";
 import { idsOf, scanByPrompt } from "../../../core/content/scan.ts";
+import { batchesOf } from "../../../core/project/batches.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { memberNames } from "../../../core/project/members.ts";
-import { rubricVersions } from "../../../core/project/rubrics.ts";
 import { isGoldUnaided } from "../../../core/state/pair-state.ts";
 import type { Reader } from "../../../db/database.ts";
 import type { Row } from "../../../db/schema/index.ts";
 import { periodLength, periodStart } from "./periods.ts";
+import { RUBRIC_FACTS, RubricAgreement } from "./rubric-agreement.ts";
 
-const PAIR_FACTS = ["task", "category", "labelledAt", "importedAsGold", "easySide", "outcome"] as const;
-const LABEL_FACTS = ["rating", "criteria"] as const;
-type Label = Pick<Row<"labels">, "labeller" | (typeof LABEL_FACTS)[number]>;
+const PAIR_FACTS = ["batchId", "task", "category", "labelledAt", "importedAsGold", "easySide", "outcome"] as const;
+const LABEL_FACTS = ["rating", ...RUBRIC_FACTS] as const;
+type Label = Pick<Row<"labels">, "labeller" | "rating">;
 
 const MOST_PERIODS = 12;
 const MOST_IN_HEAT_MAP = 30;
 
 export const byName = (first: { name: string }, second: { name: string }): number =>
   first.name.localeCompare(second.name, "en");
-
-class CriterionAgreement {
-  private readonly criteria = new Map<string, RatingPatterns>();
-
-  add(prompt: PromptInTurn, labels: Label[]): void {
-    for (const name of new Set(labels.flatMap(({ criteria }) => Object.keys(criteria)))) {
-      for (const side of ["a", "b"] as const) {
-        const scores = labels
-          .map(({ criteria }) => criteria[name]?.[side])
-          .filter((score) => typeof score === "number");
-        if (scores.length > 1) entryOf(this.criteria, name, () => new RatingPatterns()).add(prompt, scores);
-      }
-    }
-  }
-
-  list(): AgreementReport["by_criterion"] {
-    return [...this.criteria]
-      .map(([name, patterns]) => {
-        const kinds = patterns.kinds();
-        return {
-          name,
-          alpha_ordinal: withRatings(new KrippendorffAlpha(4, "ordinal"), kinds).estimate(),
-          agreement_exact: rawAgreement(kinds),
-        };
-      })
-      .sort(byName);
-  }
-}
 
 /** Who the busiest annotators are is known only at the end, so the labels are kept until then. */
 class AgreementBetween {
@@ -100,24 +71,33 @@ class AgreementBetween {
   }
 }
 
-export async function agreementReport(reader: Reader, project: Project): Promise<AgreementReport> {
+/** Of all pairs, or of some. */
+export async function agreementReport(reader: Reader, project: Project, where?: SQL): Promise<AgreementReport> {
   const fresh = (): Agreement => new Agreement(project.scale);
-  const [all, gold, criteria, between] = [fresh(), fresh(), new CriterionAgreement(), new AgreementBetween()];
+  const { rubrics: stored } = reader.tables;
+  const versions = await reader.select().from(stored).where(eq(stored.projectId, project.id)).orderBy(stored.id);
+  const rubrics = new Map(versions.map((row) => [row.id, row]));
+  const onRubric = new RubricAgreement(versions);
+  const [all, gold, between] = [fresh(), fresh(), new AgreementBetween()];
+  const batchNames = new Map((await batchesOf(reader, project)).map(({ id, name }) => [id, name]));
+  const byBatch = new Map<string, Agreement>();
   const [byTask, byCategory] = [new Map<string, Agreement>(), new Map<string, Agreement>()];
   const [byRubric, byPeriod] = [new Map<number, Agreement>(), new Map<number, Agreement>()];
-  const length = await periodLength(reader, project, MOST_PERIODS);
+  const length = await periodLength(reader, project, MOST_PERIODS, where);
+  const hasOverlap = and(gt(reader.tables.pairs.labelCount, 1), where);
 
-  for await (const page of scanByPrompt(reader, project, PAIR_FACTS, gt(reader.tables.pairs.labelCount, 1))) {
+  for await (const page of scanByPrompt(reader, project, PAIR_FACTS, hasOverlap)) {
     const labelsOf = await labelColumnsOf(reader, project, idsOf(page), LABEL_FACTS);
     for (const pair of page) {
-      const { prompt, task, category, labelledAt } = pair;
+      const { prompt, batchId, task, category, labelledAt } = pair;
       const labels = (labelsOf.get(pair.id) ?? []).filter(isPlanned);
       if (labels.length < 2) continue;
       const groups = [
         all,
-        criteria,
+        onRubric,
         between,
         isGoldUnaided(pair) && gold,
+        batchId !== null && entryOf(byBatch, batchNames.get(batchId) ?? "", fresh),
         task !== null && entryOf(byTask, task, fresh),
         category !== null && entryOf(byCategory, category, fresh),
         labelledAt !== null && entryOf(byPeriod, periodStart(labelledAt, length), fresh),
@@ -129,12 +109,12 @@ export async function agreementReport(reader: Reader, project: Project): Promise
     }
   }
 
-  const rubrics = await rubricVersions(reader, project.id);
   const listed = (groups: Map<string, Agreement>) =>
     [...groups].map(([name, group]) => ({ name, ...group.figures() })).sort(byName);
   return {
     ...all.figures(),
     on_gold: gold.figures(),
+    by_batch: listed(byBatch),
     by_task: listed(byTask),
     by_category: listed(byCategory),
     by_rubric: [...byRubric]
@@ -143,7 +123,7 @@ export async function agreementReport(reader: Reader, project: Project): Promise
     over_time: [...byPeriod]
       .map(([from, group]) => ({ from, to: from + length, ...group.figures() }))
       .sort((first, second) => first.from - second.from),
-    by_criterion: criteria.list(),
+    ...onRubric.figures(),
     annotators: between.annotators.size,
     between: between.list(await memberNames(reader, project.id)),
   };

@@ -133,7 +133,7 @@ export async function annotatorReport(reader: Reader, project: Project): Promise
   const total = (name: "reports" | "handled"): number => listed.reduce((sum, { id }) => sum + recordOf(id)[name], 0);
   const everyone = { reports: total("reports"), handled: total("handled") };
 
-  const annotators = listed.map(({ id, name, role, standing }): Annotator => {
+  const annotators = listed.map(({ id, name, role, standing, tasks, taskResults }): Annotator => {
     const record = recordOf(id);
     const { habits = new Habits(), flags = [] } = assessed.get(id) ?? {};
     const byOthers = everyone.handled - record.handled;
@@ -151,6 +151,8 @@ export async function annotatorReport(reader: Reader, project: Project): Promise
       ],
       excluded,
       standing: role && standing,
+      tasks,
+      task_results: taskResults,
       with_consensus: record.withConsensus.estimate("The others have no majority on any of their pairs."),
       reliability: record.reliability.estimate(ALONE),
       lean_left: habits.leans.left.estimate("Their labels do not say which side was shown where."),
