@@ -1,6 +1,7 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { useLocation } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
+import { aRole } from "../../../shared/wording/access.ts";
 import { api } from "../../lib/api.ts";
 import { queryFor, useApi } from "../../lib/queries.ts";
 import { Button, buttonStyle } from "../../ui/button.tsx";
@@ -40,7 +41,7 @@ export function JoinPage(): ReactNode {
     admin: { title: "Create the admin account", detail: "The admin leads every project.", action: "Create account" },
     join: {
       title: `Join ${offer.project}`,
-      detail: `You are invited as ${offer.role === "lead" ? "a lead" : "an annotator"}.${offer.name ? ` This link is for ${offer.name}, whose labels become yours.` : ""}`,
+      detail: `You are invited as ${aRole(offer.role ?? "annotator")}.${offer.name ? ` This link is for ${offer.name}, whose labels become yours.` : ""}`,
       action: "Create account and join",
     },
     password: {

@@ -23,7 +23,7 @@ function Memberships({ person: { admin, projects } }: { person: Person }): React
       )}
       {projects.map(({ name: project, role }) => (
         <Link key={project} to="/projects/$project/team" params={{ project }} className="link py-0.5">
-          {role === "lead" ? `${project} (lead)` : project}
+          {role === "annotator" ? project : `${project} (${role})`}
         </Link>
       ))}
     </div>

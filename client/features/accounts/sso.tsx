@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import type { MouseEvent, ReactNode } from "react";
 import type { Arrival, SsoStart } from "../../../shared/api/accounts.ts";
 import { api } from "../../lib/api.ts";
+import { HOMES } from "../../lib/homes.ts";
 import { Button } from "../../ui/button.tsx";
 import { Failed } from "../../ui/form.tsx";
 import { useSession } from "./session.ts";
@@ -19,7 +20,7 @@ export async function leaveForProvider(body: SsoStart, next = location.href): Pr
 }
 
 export const landingOf = ({ project, role }: Arrival): string | null =>
-  project && `/projects/${project}${role === "annotator" ? "/label" : ""}`;
+  project && HOMES[role ?? "lead"].replace("$project", project);
 
 interface SsoButtonProps {
   action: string;
