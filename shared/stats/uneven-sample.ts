@@ -25,15 +25,15 @@ const restOf = (group: Sampled, all: Sampled): Sampled => ({
   sampled: all.sampled - group.sampled,
 });
 
-/** The groups that are out of proportion, the furthest first, each with all the others. None for a fair sample. */
+/** The groups that are out of proportion, the furthest ahead first, each with all the others. None for a fair sample. */
 export function unevenGroups<Group extends Sampled>(groups: Group[]): { group: Group; rest: Sampled }[] {
   const total = (name: keyof Sampled): number => groups.reduce((sum, group) => sum + group[name], 0);
   const all = { size: total("size"), sampled: total("sampled") };
   if (groups.length < 2 || all.sampled === 0) return [];
   // The more groups there are, the more often one stands out by chance.
   const needed = BEYOND_CHANCE + 2 * Math.log(groups.length - 1);
-  const gapOf = ({ size, sampled }: Sampled): number => Math.abs(sampled / all.sampled - size / all.size);
+  const gapOf = ({ size, sampled }: Sampled): number => sampled / all.sampled - size / all.size;
   const uneven = groups.filter((group) => evidenceOf(group, all) >= needed);
-  if (uneven.reduce((sum, group) => sum + gapOf(group), 0) < WORTH_SAYING) return [];
+  if (uneven.reduce((sum, group) => sum + Math.abs(gapOf(group)), 0) < WORTH_SAYING) return [];
   return uneven.sort((one, other) => gapOf(other) - gapOf(one)).map((group) => ({ group, rest: restOf(group, all) }));
 }
