@@ -11,6 +11,8 @@ export const MAX_QUESTIONS = 12;
 /** Each option of a choice has a digit as its key. */
 export const MAX_OPTIONS = 9;
 export const MAX_EXAMPLES = 20;
+export const MAX_HEADING_LENGTH = 80;
+export const MAX_QUESTION_LENGTH = 300;
 export const MAX_SECONDS = 1e7;
 export const MAX_EVIDENCE = 50;
 export const MAX_QUOTE_LENGTH = 2000;

@@ -1,9 +1,18 @@
 import { z } from "zod";
-import { MAX_CRITERIA, MAX_EXAMPLES, MAX_LEVELS, MAX_OPTIONS, MAX_QUESTIONS, MIN_LEVELS } from "./limits.ts";
+import {
+  MAX_CRITERIA,
+  MAX_EXAMPLES,
+  MAX_HEADING_LENGTH,
+  MAX_LEVELS,
+  MAX_OPTIONS,
+  MAX_QUESTION_LENGTH,
+  MAX_QUESTIONS,
+  MIN_LEVELS,
+} from "./limits.ts";
 import { cleanText } from "./text.ts";
 
 const prose = cleanText.trim().min(1).max(20_000);
-const heading = cleanText.trim().min(1).max(80);
+const heading = cleanText.trim().min(1).max(MAX_HEADING_LENGTH);
 const key = z.string().regex(/^[a-z][a-z0-9_]{0,39}$/, "use lower-case letters, digits and _");
 
 const allDiffer = (values: string[]): boolean => new Set(values).size === values.length;
@@ -42,7 +51,7 @@ const options = z
     "left and right differ from person to person, so ask about each response with a criterion",
   );
 
-const asked = { key, question: cleanText.trim().min(1).max(300) };
+const asked = { key, question: cleanText.trim().min(1).max(MAX_QUESTION_LENGTH) };
 const required = z.boolean().default(false);
 
 /** A question is about the pair as a whole, so its answer does not turn with the sides. */
@@ -74,5 +83,7 @@ export const rubricSchema = z.strictObject({
 });
 
 export type Rubric = z.infer<typeof rubricSchema>;
+/** What is written, before it is given its version. */
+export type RubricText = Omit<Rubric, "version">;
 export type Criterion = Rubric["criteria"][number];
 export type Question = z.infer<typeof question>;

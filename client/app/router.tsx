@@ -72,6 +72,14 @@ const label = createRoute({
   component: lazyPage(() => import("../features/queue/label-page.tsx"), "LabelPage"),
 });
 
+const rubric = createRoute({
+  getParentRoute: () => signedIn,
+  path: "projects/$project/rubric",
+  validateSearch: ({ task }): { task?: string } => ({ task: String(task ?? "") || undefined }),
+  remountDeps: ({ params, search }) => [params, search],
+  component: lazyPage(() => import("../features/quality/rubric-editor/rubric-page.tsx"), "RubricPage"),
+});
+
 const project = createRoute({
   getParentRoute: () => signedIn,
   path: "projects/$project",
@@ -176,6 +184,7 @@ export const router = createRouter({
       ownPage("account", "AccountPage"),
       ownPage("people", "PeoplePage"),
       label,
+      rubric,
       projectPages,
     ]),
   ]),

@@ -43,8 +43,8 @@ export function RubricGuide({ rubric }: { rubric: Rubric }): ReactNode {
           </p>
         </section>
       )}
-      {rubric.examples.map(({ title, text }) => (
-        <section key={title} className="border-t pt-3">
+      {rubric.examples.map(({ title, text }, place) => (
+        <section key={place} className="border-t pt-3">
           <h3 className="mb-1 font-semibold">Example: {title}</h3>
           <Markdown text={unwrapped(text)} />
         </section>

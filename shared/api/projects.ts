@@ -57,13 +57,24 @@ const projectDetail = z.object({
 });
 export type ProjectDetail = z.infer<typeof projectDetail>;
 
+const rubricFile = z.strictObject({ yaml: z.string().max(200_000) });
+
 /** A shipped rubric by name, or the text of the lead's own. */
-const rubricSource = z.union([z.strictObject({ name: shortText }), z.strictObject({ yaml: z.string().max(200_000) })]);
+const rubricSource = z.union([z.strictObject({ name: shortText }), rubricFile]);
 export type RubricSource = z.infer<typeof rubricSource>;
 
 /** In a project, also a version that it has had. */
 const rubricChoice = z.union([...rubricSource.options, z.strictObject({ name: shortText, version: z.int().min(0) })]);
 export type RubricChoice = z.infer<typeof rubricChoice>;
+
+const rubricChange = z.object({
+  task: shortText.nullable().default(null),
+  was: z
+    .int()
+    .nullable()
+    .optional()
+    .describe("The id of the rubric that was read. If it has moved since, the change is refused with 409"),
+});
 
 export const projectEndpoints = {
   "GET /api/projects": {
@@ -103,24 +114,33 @@ export const projectEndpoints = {
     summary: "The shipped rubrics",
     response: z.object({ rubrics: z.array(rubricSchema) }),
   },
+  "POST /api/rubrics/read": {
+    access: "user",
+    summary: "Check a rubric's YAML, and return it as JSON. Nothing is stored",
+    body: rubricFile,
+    response: rubricSchema,
+  },
   "GET /api/projects/:project/rubrics/:id": {
     access: "member",
     summary: "One version of a rubric",
     params: inProject.extend({ id: rowId }),
     response: rubricSchema,
   },
+  "GET /api/projects/:project/rubrics/:id/yaml": {
+    access: "lead",
+    summary: "One version of a rubric, as a YAML file",
+    params: inProject.extend({ id: rowId }),
+  },
   "PUT /api/projects/:project/rubric": {
     access: "lead",
     summary: "Set the default rubric or a task's; null returns a task to the default",
-    body: z.object({
-      task: shortText.nullable().default(null),
-      rubric: rubricChoice.nullable(),
-      was: z
-        .int()
-        .nullable()
-        .optional()
-        .describe("The id of the rubric that was read. If it has moved since, the change is refused with 409"),
-    }),
+    body: rubricChange.extend({ rubric: rubricChoice.nullable() }),
+    response: projectDetail,
+  },
+  "POST /api/projects/:project/rubrics": {
+    access: "lead",
+    summary: "Save a rubric's text as the next version of its name, and make it the default or a task's",
+    body: rubricChange.extend({ rubric: rubricSchema.omit({ version: true }) }),
     response: projectDetail,
   },
 } satisfies EndpointTable;

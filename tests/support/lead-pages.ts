@@ -23,6 +23,7 @@ export function addressesOf(project, number, id, name) {
     "/export",
     "/releases",
     "/settings",
+    "/rubric",
     "/log",
   ];
   return ["/", "/sign-in", "/account", "/people", ...inProject.map((each) => `/projects/${project}${each}`)];

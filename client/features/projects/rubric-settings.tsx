@@ -1,7 +1,9 @@
+import { Link } from "@tanstack/react-router";
+import { Download } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
 import type { ProjectDetail, RubricChoice } from "../../../shared/api/projects.ts";
 import { hidesReasoning } from "../../../shared/blind.ts";
-import { api } from "../../lib/api.ts";
+import { api, urlOf } from "../../lib/api.ts";
 import { useApi, useChange, useProjectParams } from "../../lib/queries.ts";
 import { AppliedSelect } from "../../ui/applied-select.tsx";
 import { Awaiting } from "../../ui/awaiting.tsx";
@@ -51,11 +53,6 @@ export function RubricSettings({ project }: { project: ProjectDetail }): ReactNo
     name: task ?? "Default",
     current: project.rubrics.find((rubric) => rubric.task === task),
   }));
-  const upload = async (task: string | null, input: HTMLInputElement): Promise<void> => {
-    const yaml = await input.files?.[0]?.text();
-    input.value = "";
-    if (yaml !== undefined) set.mutate({ task, rubric: { yaml } });
-  };
 
   return (
     <Card
@@ -97,20 +94,33 @@ export function RubricSettings({ project }: { project: ProjectDetail }): ReactNo
                 <Button variant="quiet" className={current ? "" : "invisible"} onClick={() => setReading(current)}>
                   Read
                 </Button>
-                <label className={`${buttonStyle("quiet")} relative cursor-pointer focus-within:outline-2`}>
-                  Upload YAML
-                  <input
-                    type="file"
-                    accept=".yaml,.yml"
-                    className="sr-only"
-                    onChange={(event) => upload(task, event.target)}
-                  />
-                </label>
+                <Link
+                  to="/projects/$project/rubric"
+                  params={params}
+                  search={{ task: task ?? undefined }}
+                  aria-label={`Edit the rubric: ${name}`}
+                  className={buttonStyle()}
+                >
+                  Edit
+                </Link>
               </div>
             ),
           },
         ]}
       />
+      <div className="flex flex-wrap items-center gap-1 border-t px-4 py-2">
+        <span className="mr-1 text-muted text-xs">Download as YAML</span>
+        {had.map(({ id, name, version }) => (
+          <a
+            key={id}
+            download
+            href={urlOf("GET /api/projects/:project/rubrics/:id/yaml", { params: { ...params, id } })}
+            className={buttonStyle("quiet", "small")}
+          >
+            <Download size={12} aria-hidden /> {name} v{version}
+          </a>
+        ))}
+      </div>
       <div className="px-4 pb-3 empty:hidden">
         <Failed error={set.error} />
       </div>

@@ -6,7 +6,7 @@ import { RubricGuide } from "../../content/rubric-guide.tsx";
 import { useViewer } from "../../content/viewer.ts";
 import { useStore } from "../../lib/store.ts";
 import { Button, Key } from "../../ui/button.tsx";
-import { useShortcuts } from "../../ui/shortcuts.ts";
+import { type Shortcuts, useShortcuts } from "../../ui/shortcuts.ts";
 import { AnswerBar } from "./answer-bar.tsx";
 import { BrokenWork } from "./broken-work.tsx";
 import { firstUnscored } from "./criteria.tsx";
@@ -17,6 +17,7 @@ import { loaderOf } from "./media-loader.ts";
 import type { Action } from "./outbox.ts";
 import { CiteDialog, ContradictionDialog } from "./pair-dialogs.tsx";
 import { PracticeFeedback } from "./practice-feedback.tsx";
+import type { Queue } from "./queue.ts";
 import { BothBad, RatingScale } from "./rating-scale.tsx";
 import { ReportDialog } from "./report-dialog.tsx";
 import { firstOpenQuestion } from "./rubric-questions.tsx";
@@ -26,7 +27,7 @@ import type { ScreenProps } from "./screen-props.ts";
 import { SidePanel } from "./side-panel.tsx";
 import { StrayDigitsDialog } from "./stray-keys.tsx";
 import { useAnswering } from "./use-answering.ts";
-import { useDraft } from "./use-draft.ts";
+import { type DraftStore, useDraft } from "./use-draft.ts";
 import { canSkip } from "./work.ts";
 
 const TITLES = { left: "Left", right: "Right" };
@@ -36,7 +37,15 @@ export function PairScreen(props: ScreenProps): ReactNode {
   return failure ? <BrokenWork {...props} failure={failure} /> : <WorkingPair {...props} />;
 }
 
-function WorkingPair({
+export type PairQueue = Pick<Queue, "answerInPlace" | "dismiss"> & { drafts: DraftStore };
+
+interface WorkingPairProps extends Omit<ScreenProps, "queue"> {
+  queue: PairQueue;
+  /** For the rubric editor's preview, while the keyboard belongs to the editor. */
+  ignoresKeys?: boolean;
+}
+
+export function WorkingPair({
   queue,
   assignment,
   rubric,
@@ -45,7 +54,8 @@ function WorkingPair({
   setPanel,
   history,
   onAction,
-}: ScreenProps): ReactNode {
+  ignoresKeys,
+}: WorkingPairProps): ReactNode {
   const loader = loaderOf(assignment);
   const { loaded, total, attempt } = useStore(loader);
   const mediaReady = loaded === total;
@@ -73,8 +83,8 @@ function WorkingPair({
   const report = (): void => answering.ask({ kind: "report" });
   const skip = !revision && canSkip(assignment) ? answering.skip : undefined;
 
-  useEarlyWords(draft, practised === null ? () => answering.goTo("rationale") : undefined);
-  useShortcuts(
+  useEarlyWords(draft, practised === null && !ignoresKeys ? () => answering.goTo("rationale") : undefined);
+  const shortcuts: Shortcuts =
     practised !== null
       ? viewer.shortcuts
       : {
@@ -99,8 +109,8 @@ function WorkingPair({
             leaveField();
             if (!inField && viewer.shortcuts.Escape) viewer.shortcuts.Escape(event);
           },
-        },
-  );
+        };
+  useShortcuts(ignoresKeys ? {} : shortcuts);
 
   const notice = hint ?? (!mediaReady && `Loading media, ${loaded} of ${total}`);
   return (

@@ -87,7 +87,7 @@ export function RubricQuestions({ questions, draft, onAnswered }: RubricQuestion
                 {choices.map((choice, index) => (
                   // biome-ignore lint/a11y/useSemanticElements: a native radio would take the arrow keys, and cannot be cleared
                   <button
-                    key={String(choice)}
+                    key={index}
                     type="button"
                     role="radio"
                     aria-checked={choice === chosen}

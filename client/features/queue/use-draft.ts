@@ -51,9 +51,11 @@ export interface DraftEditor<Some = Answer> {
   isTouched(): boolean;
 }
 
+export type DraftStore = Pick<Drafts, "read" | "save" | "watch">;
+
 /** The answer being written, which survives a reload and follows the user's other tabs. */
 export function useDraft<Some extends AnyAnswer>(
-  drafts: Drafts,
+  drafts: DraftStore,
   work: Work,
   blank: Some,
   earlier: EarlierAnswer | undefined,

@@ -115,6 +115,7 @@ export const WORK: Line[] = [
   { work: "/projects/p/export", reads: TEXT, on: BULKY },
   { work: "/projects/p/releases", needs: ["release p"] },
   { work: "/projects/p/settings" },
+  { work: "/projects/p/rubric" },
   { work: "/projects/p/log" },
 
   { work: MORE_LABELS, reads: LABELS, on: BULKY },

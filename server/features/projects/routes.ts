@@ -1,5 +1,5 @@
 import { joinProject } from "../../core/project/members.ts";
-import { resolveRubric, shippedRubrics } from "../../core/project/rubric-files.ts";
+import { resolveRubric, rubricFile, shippedRubrics } from "../../core/project/rubric-files.ts";
 import { readRubric } from "../../core/project/rubrics.ts";
 import { Refusal } from "../../errors.ts";
 import type { Routes } from "../../http/route.ts";
@@ -35,4 +35,14 @@ export const projectRoutes: Routes = (route, { db }) => {
   route("GET /api/rubrics", async () => ({ rubrics: shippedRubrics() }));
 
   route("GET /api/projects/:project/rubrics/:id", ({ project, params }) => readRubric(db.read, project.id, params.id));
+
+  route("POST /api/rubrics/read", async ({ body }) => resolveRubric(body));
+
+  route("GET /api/projects/:project/rubrics/:id/yaml", async ({ project, params, reply }) => {
+    const rubric = await readRubric(db.read, project.id, params.id);
+    return reply
+      .type("application/yaml; charset=utf-8")
+      .header("content-disposition", `attachment; filename="${rubric.name}-${rubric.version}.yaml"`)
+      .send(rubricFile(rubric));
+  });
 };

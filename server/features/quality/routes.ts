@@ -46,6 +46,11 @@ export const qualityRoutes: Routes = (route, { db }) => {
 
   route("GET /api/projects/:project/log", ({ project, query }) => eventLog(db.read, project.id, query.before));
 
+  route("POST /api/projects/:project/rubrics", async ({ project, actor, body, runJob }) => {
+    await setRubric(db, actor, body.task, body.rubric, body.was);
+    return runJob(describeJob, project.id);
+  });
+
   route("PUT /api/projects/:project/rubric", async ({ project, actor, body, runJob }) => {
     await setRubric(db, actor, body.task, body.rubric && (await rubricIn(db.read, project.id, body.rubric)), body.was);
     return runJob(describeJob, project.id);
