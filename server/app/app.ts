@@ -12,6 +12,7 @@ import { archiveRoutes, archiveUploadRoutes } from "../features/archive/routes.t
 import { batchRoutes } from "../features/batches/routes.ts";
 import { candidateRoutes } from "../features/candidates/routes.ts";
 import { exportRoutes } from "../features/export/routes.ts";
+import { feedbackRoutes } from "../features/feedback/routes.ts";
 import { filterRoutes } from "../features/filter/routes.ts";
 import { importRoutes, uploadRoutes } from "../features/import/routes.ts";
 import { pairRoutes } from "../features/pairs/routes.ts";
@@ -43,6 +44,7 @@ const JSON_ROUTES = [
   aiRoutes,
   filterRoutes,
   labellingRoutes,
+  feedbackRoutes,
   pairRoutes,
   batchRoutes,
   reportRoutes,

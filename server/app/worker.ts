@@ -17,6 +17,7 @@ const FILES_WITH_JOBS: (() => Promise<object>)[] = [
   () => import("../features/queue/history.ts"),
   () => import("../features/queue/slates/progress.ts"),
   () => import("../features/queue/slates/ask.ts"),
+  () => import("../features/feedback/reveal.ts"),
   () => import("../features/filter/filter.ts"),
   () => import("../features/quality/requeue.ts"),
   () => import("../features/quality/preview.ts"),

@@ -96,6 +96,14 @@ const FILES: CommandFile[] = [
     },
   },
   {
+    load: async () => (await import("./feedback.ts")).addFeedbackCommands,
+    summaries: {
+      questions: "list the annotators' open questions",
+      answer: "answer an annotator's question",
+      reveal: "show labellers where they differed on settled pairs, and close their labels on those pairs",
+    },
+  },
+  {
     load: async () => (await import("./projects.ts")).addProjectCommands,
     summaries: {
       projects: "list the projects",

@@ -14,7 +14,7 @@ const rubricVersion = z.object({ id: z.int(), name: z.string(), version: z.int()
 
 const guidance = z.object({
   acknowledged: z.array(rubricVersion).describe("The versions that the caller has read, the latest read last"),
-  changed: z.array(rubricVersion).describe("Versions in use that replace one which the caller has read"),
+  unread: z.array(rubricVersion).describe("The versions in use for the caller's tasks that they have not read"),
 });
 export type Guidance = z.infer<typeof guidance>;
 
@@ -32,7 +32,7 @@ export type Readers = z.infer<typeof readers>;
 
 /** What a message says is left out of the list, because opening it is what marks later labels as advised. */
 const listed = z.object({
-  id: z.int(),
+  id: z.string().describe("Among the messages of its assignment"),
   kind: z.enum(MESSAGE_KINDS),
   assignment_id: z.string(),
   excerpt: z.string(),
@@ -99,14 +99,12 @@ export type Revealed = z.infer<typeof revealed>;
 
 const pairFeedback = z.object({
   decision: z.enum(["a", "b", "tie"]).nullable().describe("What labellers would be shown; null unless it is settled"),
+  to_reveal: revealed,
   /** By the id of the label's latest revision. */
   labels: z.array(
     z.object({
       id: z.int(),
-      annotator: z.string(),
       closed: z.boolean(),
-      /** It differs from the decision, and its author has not been told so. */
-      untold: z.boolean(),
       takes_notes: z.boolean(),
       messages: z.array(
         z.object({
@@ -129,14 +127,14 @@ const text = z.object({ text: messageText });
 export const feedbackEndpoints = {
   "GET /api/projects/:project/guidance": {
     access: "member",
-    summary: "Which versions of the rubrics the caller has read, and which have changed since",
-    response: guidance,
+    summary: "Which versions of the rubrics the caller has read, and how many messages wait for them",
+    response: guidance.extend({ unread_messages: z.int() }),
   },
   "POST /api/projects/:project/rubrics/:id/acknowledge": {
     access: "member",
     summary: "Record that the caller has read a version of a rubric",
     params: ofRow,
-    response: guidance,
+    response: done,
   },
   "GET /api/projects/:project/guidance/readers": {
     access: "lead",
@@ -148,7 +146,7 @@ export const feedbackEndpoints = {
     summary: "Ask a question on an assignment, which stays in the queue",
     params: z.object({ assignment: shortText }),
     body: text,
-    response: z.object({ id: z.int() }),
+    response: done,
   },
   "GET /api/projects/:project/inbox": {
     access: "member",
@@ -156,10 +154,10 @@ export const feedbackEndpoints = {
     query: z.object({ page: rowId.default(1) }),
     response: inbox,
   },
-  "POST /api/projects/:project/inbox/:id/open": {
-    access: "member",
+  "POST /api/assignments/:assignment/messages/:id/open": {
+    access: "assignee",
     summary: "Read a message, with its item as the caller saw it",
-    params: ofRow,
+    params: z.object({ assignment: shortText, id: shortText }),
     response: opened,
   },
   "GET /api/projects/:project/questions": {

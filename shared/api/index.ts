@@ -6,6 +6,7 @@ import { batchEndpoints } from "./batches.ts";
 import { candidateEndpoints } from "./candidates.ts";
 import { inProject } from "./endpoint.ts";
 import { exportEndpoints } from "./exports.ts";
+import { feedbackEndpoints } from "./feedback.ts";
 import { filterEndpoints } from "./filter.ts";
 import { generationEndpoints } from "./generation.ts";
 import { importReviewEndpoints } from "./import-review.ts";
@@ -29,6 +30,7 @@ const declared = {
   ...judgingEndpoints,
   ...filterEndpoints,
   ...labellingEndpoints,
+  ...feedbackEndpoints,
   ...pairEndpoints,
   ...batchEndpoints,
   ...summaryEndpoints,

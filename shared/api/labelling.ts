@@ -112,7 +112,7 @@ export type SlateBody = z.infer<typeof slateBody>;
 const stored = {
   seconds: z.number().nullable(),
   submission_id: z.string().nullable().describe("Of the answer; a revision names it in `revises`"),
-  final: z.boolean().optional().describe("An answer in a test that is over cannot be revised"),
+  final: z.boolean().optional().describe("It cannot be revised: its test is over, or a lead has closed it"),
 };
 const ownLabel = z.object({ assignment, answer: answer.nullable(), ...stored });
 export type OwnLabel = z.infer<typeof ownLabel>;

@@ -1,6 +1,7 @@
 // Every type of event in a project's log, with its payload and its sentence. Programs read the types and payloads
 // through the API, so add to them and rename nothing. A new row number in a payload needs a link in archive/tables.ts.
 import type { Role } from "../api/endpoint.ts";
+import type { Revealed } from "../api/feedback.ts";
 import type { FilterResult } from "../api/filter.ts";
 import type { ImportResult } from "../api/imports.ts";
 import type { PairAction } from "../api/quality.ts";
@@ -8,6 +9,7 @@ import type { AskResult } from "../api/slates.ts";
 import type { Side, Winner } from "../scales.ts";
 import type { SlateKind } from "../slates.ts";
 import { aRole } from "./access.ts";
+import { describeReveal } from "./feedback.ts";
 import { describeImport } from "./imports.ts";
 import { plural } from "./numbers.ts";
 import { describeAsk, describeReported, SUBJECT } from "./slates.ts";
@@ -103,6 +105,8 @@ const SENTENCES = {
     `Asked for ${plural(event.labels, "more label")} on ${pairWithNote(event)}`,
   adjudication_undone: (event: Noted & { action: PairAction }) =>
     `Undid ${UNDONE[event.action]} ${pairWithNote(event)}`,
+  decisions_revealed: (event: Revealed & { pair_id: string | null; batch: string | null }) =>
+    `Showed labellers where they differed${event.pair_id ? ` on pair ${event.pair_id}` : event.batch ? ` in the batch ${event.batch}` : ""}. ${describeReveal(event, true)}`,
   known_answer_set: ({ pair_id, use, winner, gold }: OfPair & { use: string; winner: Winner; gold: Side | null }) =>
     `Made ${pair_id} a ${use} pair, with the answer ${winner.toUpperCase()}${although(winner, gold, "its consensus or decision")}`,
   known_answer_removed: ({ pair_id }: OfPair) => `Removed the known answer of pair ${pair_id}`,

@@ -133,7 +133,7 @@ export async function everythingIn(client, project, { without = [] } = {}) {
 
 /** The same, less who has access and the numbers of responses. */
 export async function withoutAccess(client, project) {
-  const found = await everythingIn(client, project, { without: ["/team"] });
+  const found = await everythingIn(client, project, { without: ["/team", "/guidance/readers"] });
   found["/log"] = found["/log"].events.filter(({ summary }) => !summary.startsWith("Imported the archive"));
   found["/exports/judge-calls"] = found["/exports/judge-calls"].replace(/"response":\d+,/g, "");
   for (const annotator of found["/reports/annotators"].annotators) delete annotator.standing;

@@ -25,6 +25,7 @@ export async function storeRankings(
   tx: Transaction,
   stamp: Stamp,
   given: Ranking[],
+  adjust = async (implied: NewRow<"labels">[]) => implied,
 ): Promise<{ pairs: Pair[]; added: Pair[] }> {
   const { rankings, labels } = tx.tables;
   const rows = given.map(({ prompt, places, labeller, rubricId, rationale, createdAt }) => ({
@@ -68,6 +69,7 @@ export async function storeRankings(
       evidence: { a: [], b: [] },
     };
   });
-  await tx.insertAll(labels, implied);
+  const stored = await adjust(implied);
+  if (stored.length > 0) await tx.insertAll(labels, stored);
   return placed;
 }

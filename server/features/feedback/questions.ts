@@ -35,7 +35,7 @@ export const describeQuestion = (row: MessageInFull): Question => ({
 });
 
 /** The lease is left as it is. Asking the same again while it is open is a retry. */
-export function ask(db: Database, found: Lease, question: string): Promise<{ id: number }> {
+export function ask(db: Database, found: Lease, question: string): Promise<void> {
   if ("purpose" in found && found.purpose === "test")
     throw new Refusal("conflict", "Questions cannot be asked on the test's pairs.");
   return db.write(async (tx) => {
@@ -52,14 +52,14 @@ export function ask(db: Database, found: Lease, question: string): Promise<{ id:
         each.assignmentId === place.assignmentId &&
         each.slateAssignmentId === place.slateAssignmentId,
     );
-    if (same) return same;
+    if (same) return;
     if (open.length >= MOST_OPEN)
       throw new Refusal(
         "conflict",
         `You have ${MOST_OPEN} questions that wait for an answer. Ask again once one has it.`,
       );
     const row = { ...place, kind: "question" as const, question, createdAt: Date.now() };
-    return only(await tx.insert(messages).values(row).returning({ id: messages.id }));
+    await tx.insert(messages).values(row);
   });
 }
 

@@ -1,8 +1,10 @@
 // What happens when a label, a ranking or a grade arrives: retries, revisions and late answers.
 import type { Submission } from "../../../shared/api/labelling.ts";
 import { MAX_SECONDS } from "../../../shared/limits.ts";
+import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
 import { Refusal } from "../../errors.ts";
 import { release, reread } from "./leases.ts";
+import { isClosed } from "./pair/assignments.ts";
 import { isFinal } from "./pair/qualification.ts";
 import type { QueueSession } from "./session.ts";
 import type { Item, Lease, LeaseChange, Work } from "./work.ts";
@@ -45,6 +47,7 @@ export async function submitAnswer<L extends Lease, I extends Item, Body extends
     const earlier = await answer.earlier();
     if (earlier.submissions.includes(submission)) return;
     if (isFinal(member, lease)) throw new Refusal("conflict", "The test is over, so its answers cannot be changed.");
+    if (isClosed(lease)) throw new Refusal("conflict", LABEL_CLOSED);
     refuseStaleRevision(body, earlier);
   }
 

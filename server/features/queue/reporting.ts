@@ -1,8 +1,10 @@
 import { and, desc, eq, gt, isNotNull, notInArray } from "drizzle-orm";
+import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
 import { QUALIFICATION } from "../../core/answers/labels.ts";
 import { hasOpenReport } from "../../core/state/reported.ts";
 import { Refusal } from "../../errors.ts";
 import { isQualifying } from "./leases.ts";
+import { isClosed } from "./pair/assignments.ts";
 import type { QueueSession } from "./session.ts";
 import type { Lease, Work } from "./work.ts";
 
@@ -21,12 +23,14 @@ export async function report(session: QueueSession, work: Work, found: Lease, re
   const { state } = lease;
   // A retry must not report the item again after a lead has dismissed the report, which releases the lease.
   if ((state === "reported" || state === "released") && work.wasReportedFor(lease, reason)) return;
+  if (isClosed(lease)) throw new Refusal("conflict", LABEL_CLOSED);
   // Otherwise someone who has been paused could go back over their answers and take all those items out of gold.
   if (isPersonPaused(session) && (state === "done" || state === "skipped"))
     throw new Refusal("conflict", "You cannot report earlier work while your labelling is paused. Tell the lead.");
 
-  // An answer in the qualification is kept, or reporting would be a way to take back a wrong one.
-  if (!isQualifying(lease)) session.member.labelled -= await work.withdrawAnswers(session, lease);
+  // An answer in the qualification or on a revealed pair is kept, or reporting would be a way to take back a wrong one.
+  if (!isQualifying(lease) && !("revealed" in lease && lease.revealed))
+    session.member.labelled -= await work.withdrawAnswers(session, lease);
   const isKept = isQualifying(lease) && state === "done";
   await work.storeReport(session, lease, {
     state: isKept ? "done" : "reported",

@@ -2,6 +2,7 @@ import { FAILED_TO_LOAD } from "../../../shared/answer.ts";
 import { mediaOf } from "../../../shared/content.ts";
 import { readProject } from "../../core/project/lock.ts";
 import { joinProject } from "../../core/project/members.ts";
+import type { Database } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 import type { Grants, Routes } from "../../http/route.ts";
 import { sendMedia } from "../../http/send-media.ts";
@@ -18,15 +19,15 @@ import { ownSlateAnswer, validateSlateAnswer } from "./slates/answers.ts";
 import { slateWork } from "./slates/work.ts";
 import type { Lease } from "./work.ts";
 
-export const labellingRoutes: Routes = (route, { db, media }) => {
-  /** An admin becomes a member by starting to label. */
-  async function memberOf({ project, member, caller }: Grants["member"]): Promise<MemberRef> {
-    if (caller.scope?.role === "reviewer")
-      throw new Refusal("forbidden", "A reviewer's token cannot be used to label.");
-    const { id } = member ?? (await db.write((tx) => joinProject(tx, project.id, caller, "lead")));
-    return { projectId: project.id, memberId: id };
-  }
+/** An admin becomes a member by starting to label. */
+export async function labellerOf(db: Database, { project, member, caller }: Grants["member"]): Promise<MemberRef> {
+  if (caller.scope?.role === "reviewer") throw new Refusal("forbidden", "A reviewer's token cannot be used to label.");
+  const { id } = member ?? (await db.write((tx) => joinProject(tx, project.id, caller, "lead")));
+  return { projectId: project.id, memberId: id };
+}
 
+export const labellingRoutes: Routes = (route, { db, media }) => {
+  const memberOf = (call: Grants["member"]): Promise<MemberRef> => labellerOf(db, call);
   const panesOf = async (lease: Lease) => (await workOf(lease).screenOf(db.read, lease)).places;
 
   async function lacksMedia(lease: Lease): Promise<boolean> {

@@ -4,7 +4,7 @@ import type { Project } from "../../../core/project/lock.ts";
 import { only, param, prepared, type Reader, type Transaction } from "../../../db/database.ts";
 import { changeSaver } from "../../../db/save-changes.ts";
 import type { Purpose } from "../../../db/schema/labels.ts";
-import type { NewLease, PairLease } from "../work.ts";
+import type { Lease, NewLease, PairLease } from "../work.ts";
 
 /** Written exactly as the condition of its partial index, or the planner would not use that index. */
 export const isUnplanned = ({ tables: { assignments } }: Reader): SQL => sql`${assignments.purpose} <> 'planned'`;
@@ -15,7 +15,7 @@ export const excludedRubrics = ({ exclusions }: Project): string => `,${exclusio
 /**
  * Pairs that a person has not labelled, held, skipped or reported, except under the `excluded` rubric versions.
  * A pair that they met as a test or a check is still new. One that they met in practice is not, since they were told
- * its answer. The conditions are scalar subqueries because both engines plan those well.
+ * its answer, nor is one whose decision they were shown. The conditions are scalar subqueries because both engines plan those well.
  */
 export function isNewTo(
   { tables: { pairs, assignments: taken, labels } }: Reader,
@@ -28,7 +28,7 @@ export function isNewTo(
   }: Record<"purpose" | "rubricId", SQLWrapper>): SQL => sql`${purpose} in (${WORK_IN_SQL}, 'practice')
     and ${excluded} not like '%,' || coalesce(${rubricId}, 0) || ',%'`;
   return sql`(select count(*) from ${taken} where ${taken.pairId} = ${pairs.id} and ${taken.memberId} = ${member}
-      and ${taken.state} <> 'released' and ${counts(taken)}) = 0
+      and (${taken.revealed} or ${taken.state} <> 'released' and ${counts(taken)})) = 0
     and (select count(*) from ${labels} where ${labels.pairId} = ${pairs.id} and ${labels.labeller} = ${member}
       and not ${labels.withdrawn} and ${counts(labels)}) = 0`;
 }
@@ -61,16 +61,19 @@ export function labelsGiven(reader: Reader, rows: Pick<PairLease, "id" | "pairId
 export const isSameUse = (first: Pick<PairLease, "purpose">, second: Pick<PairLease, "purpose">): boolean =>
   isWork(first) ? isWork(second) : first.purpose === second.purpose;
 
-export type LeaseSummary = Pick<PairLease, "id" | "memberId" | "purpose" | "state" | "shown" | "rubricId">;
+export type LeaseSummary = Pick<PairLease, "id" | "memberId" | "purpose" | "state" | "shown" | "rubricId" | "advised">;
+
+/** Its answer can no longer change. A lease that was held when its pair was revealed still takes a first answer. */
+export const isClosed = (lease: Lease): boolean => "revealed" in lease && lease.revealed && lease.state !== "held";
 
 export const isHeldAsWork = (lease: Pick<PairLease, "state" | "purpose">): boolean =>
   lease.state === "held" && isWork(lease);
 
 const ofPair = prepared((reader: Reader) => {
   const { assignments } = reader.tables;
-  const { id, memberId, purpose, state, shown, rubricId } = assignments;
+  const { id, memberId, purpose, state, shown, rubricId, advised } = assignments;
   return reader
-    .select({ id, memberId, purpose, state, shown, rubricId })
+    .select({ id, memberId, purpose, state, shown, rubricId, advised })
     .from(assignments)
     .where(eq(assignments.pairId, param("pair")))
     .prepare("assignments_of_pair");

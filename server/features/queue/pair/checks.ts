@@ -114,7 +114,8 @@ export async function occasionalCheck(
   if (check) return { ...check, purpose: "check", shown: randomOrder() };
   if (!happens(repeat_share)) return undefined;
 
-  const { assignments, pairs } = reader.tables;
+  const { assignments, pairs, messages } = reader.tables;
+  const discussed = sql`select count(*) from ${messages} where ${messages.assignmentId} = ${assignments.id}`;
   const recent = await reader
     .select({
       pairId: pairs.id,
@@ -123,6 +124,8 @@ export async function occasionalCheck(
       shown: assignments.shown,
       reported: pairs.reported,
       decision: pairs.decision,
+      revealed: assignments.revealed,
+      messages: sql`(${discussed})`.mapWith(Number),
     })
     .from(assignments)
     .innerJoin(pairs, eq(pairs.id, assignments.pairId))
@@ -145,6 +148,8 @@ export async function occasionalCheck(
   const candidates = recent
     .slice(REPEAT_GAP)
     .filter((each) => mayDo(project, member, each.task))
+    // Someone who has been told something about a pair, or may be, would not answer it afresh.
+    .filter(({ revealed, messages }) => !revealed && messages === 0)
     .filter(
       (each) => each.purpose === "planned" && !isSetAside(each) && !repeated.some((row) => row.pairId === each.pairId),
     );
@@ -180,7 +185,10 @@ export async function marksOn(reader: Reader, member: Member, use: "test" | "che
     })
     .from(assignments)
     .innerJoin(pairs, and(eq(pairs.id, assignments.pairId), eq(pairs.knownUse, use), isInUse(reader)))
-    .leftJoin(labels, and(eq(labels.pairId, pairs.id), eq(labels.assignmentId, assignments.id)))
+    .leftJoin(
+      labels,
+      and(eq(labels.pairId, pairs.id), eq(labels.assignmentId, assignments.id), eq(labels.purpose, use)),
+    )
     .where(
       and(
         eq(assignments.memberId, member.id),
@@ -191,7 +199,9 @@ export async function marksOn(reader: Reader, member: Member, use: "test" | "che
       ),
     )
     .orderBy(asc(labels.id));
-  const latest = [...new Map(rows.map((row) => [row.id, row])).values()];
+  const latest = [...new Map(rows.map((row) => [row.id, row])).values()]
+    // A check that was answered only after advice has no label with this purpose.
+    .filter(({ rating }) => use === "test" || rating !== null);
   return latest.map(({ task, state, known, rating }) => ({
     task,
     isRight: state === "done" && rating !== null && winnerOf(rating) === known,

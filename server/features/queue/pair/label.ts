@@ -5,6 +5,7 @@ import { mapValues } from "../../../../shared/group.ts";
 import { toPanes, toSides, turnRating } from "../../../../shared/orientation.ts";
 import { answersGiven, extrasOf } from "../../../../shared/questions.ts";
 import { describeRating } from "../../../../shared/scales.ts";
+import { advisedPurpose } from "../../../core/answers/advice.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { memberById } from "../../../core/project/members.ts";
 import { readRubric } from "../../../core/project/rubrics.ts";
@@ -16,7 +17,7 @@ import { digest } from "../../../platform/hash.ts";
 import type { Answer } from "../answers.ts";
 import type { QueueSession } from "../session.ts";
 import type { PairLease, PastAnswer } from "../work.ts";
-import { labelsGiven } from "./assignments.ts";
+import { isClosed, labelsGiven } from "./assignments.ts";
 import { pauseIfFailingChecks } from "./checks.ts";
 import { evidenceToShow, evidenceToStore } from "./evidence.ts";
 import { isFinal } from "./qualification.ts";
@@ -96,7 +97,7 @@ export async function validateLabel(
         labeller: member.id,
         submission,
         assignmentId: lease.id,
-        purpose,
+        purpose: lease.advised ? advisedPurpose(purpose) : purpose,
         rubricId: lease.rubricId,
         shown,
         rating: turnRating(rating, shown) + 0,
@@ -133,7 +134,7 @@ export async function ownLabel(reader: Reader, project: Project, lease: PairLeas
     assignment: await showAssignment(reader, project, lease),
     seconds: label?.seconds ?? null,
     submission_id: label?.submission ?? null,
-    final: isFinal(member, lease) || undefined,
+    final: isFinal(member, lease) || isClosed(lease) || undefined,
     answer: label
       ? {
           rating: turnRating(label.rating, shown),

@@ -69,7 +69,14 @@ async function offerOf(
     const owed = await pairLeases.read(tx, id);
     await saveLease(tx, owed, { ...owed, state: "released" });
   }
-  return { task, shown, earlier, change: { purpose }, insert: (lease) => insertLease(tx, lease, pairId, purpose) };
+  const advised = ofPair.some((row) => row.memberId === member.id && row.advised);
+  return {
+    task,
+    shown,
+    earlier,
+    change: { purpose },
+    insert: (lease) => insertLease(tx, lease, pairId, purpose, advised),
+  };
 }
 
 function lessUsedOrder(uses: { shown: Order | null }[]): Order | undefined {

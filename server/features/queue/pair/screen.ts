@@ -40,9 +40,15 @@ export async function screenOf(
   };
 }
 
-export async function showAssignment(reader: Reader, project: Project, row: PairLease): Promise<Assignment> {
+/** `leases` is the path under which its media are served, if not the usual one. */
+export async function showAssignment(
+  reader: Reader,
+  project: Project,
+  row: PairLease,
+  leases?: string,
+): Promise<Assignment> {
   const { places, rubric } = await screenOf(reader, row);
-  const show = (place: keyof Screen) => showBlind(places[place] ?? [], rubric, row.token, place);
+  const show = (place: keyof Screen) => showBlind(places[place] ?? [], rubric, row.token, place, leases);
   return {
     id: row.token,
     prompt: show("prompt"),

@@ -1,6 +1,7 @@
 import { and, desc, eq } from "drizzle-orm";
 import type { SlateBody } from "../../../../shared/api/labelling.ts";
 import { describeAnswer, placesOf, RANKING_SCALE } from "../../../../shared/slates.ts";
+import { afterAdvice } from "../../../core/answers/advice.ts";
 import { storeRankings } from "../../../core/answers/store-ranking.ts";
 import { idsOf } from "../../../core/content/scan.ts";
 import { settlePairs } from "../../../core/staging/settle.ts";
@@ -56,7 +57,9 @@ export async function validateSlateAnswer(
         if (project.scale !== RANKING_SCALE) throw new Refusal("conflict", WRONG_SCALE);
         const { prompt, responses } = await contentOf(tx, lease);
         const places = placesOf(ranking).map((tied) => responses.filter((_, index) => tied.includes(index)));
-        const { pairs } = await storeRankings(tx, stamp, [{ ...given, prompt, places, seconds }]);
+        const { pairs } = await storeRankings(tx, stamp, [{ ...given, prompt, places, seconds }], (implied) =>
+          afterAdvice(tx, implied, member.id, lease.advised),
+        );
         await takeOverStaged(tx, project, pairs);
         await settlePairs(tx, project, idsOf(pairs));
       }

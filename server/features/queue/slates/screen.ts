@@ -42,9 +42,9 @@ export async function slateScreenOf(
   return { kind, rubric, places: { ...numbered, prompt: prompt.content, reference } };
 }
 
-export async function showSlate(reader: Reader, row: SlateLease): Promise<Slate> {
+export async function showSlate(reader: Reader, row: SlateLease, leases?: string): Promise<Slate> {
   const { kind, rubric, places } = await slateScreenOf(reader, row);
-  const show = (place: string | number) => showBlind(places[place] ?? [], rubric, row.token, place);
+  const show = (place: string | number) => showBlind(places[place] ?? [], rubric, row.token, place, leases);
   return {
     id: row.token,
     kind,
