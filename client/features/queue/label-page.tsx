@@ -47,7 +47,10 @@ function usePanel(project: string, rubric: Rubric | undefined): [Panel | null, (
   const [wantsScores, setWantsScores] = usePreference<boolean | null>(`scores-panel:${project}`, null);
   const [temporaryPanel, setTemporaryPanel] = useState<Panel | null>(null);
   const needsScores =
-    rubric !== undefined && (rubric.notes === "required" || rubric.criteria.some(({ required }) => required));
+    rubric !== undefined &&
+    (rubric.notes === "required" ||
+      Boolean(rubric.questions?.length) ||
+      rubric.criteria.some(({ required }) => required));
   const setPanel = (panel: Panel | null): void => {
     if (panel === "scores" || (panel === null && temporaryPanel === null)) setWantsScores(panel !== null);
     setTemporaryPanel(panel === "scores" ? null : panel);
