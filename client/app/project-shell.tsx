@@ -4,7 +4,9 @@ import { Menu, PenLine, X } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { AccountMenu } from "../features/accounts/account-menu.tsx";
 import { NoLongerLead } from "../features/projects/no-longer-lead.tsx";
+import { ReviewLink } from "../features/review/review-link.tsx";
 import { ApiError } from "../lib/api.ts";
+import { HOMES } from "../lib/homes.ts";
 import { LIVE, queryFor, useProjectParams } from "../lib/queries.ts";
 import { buttonStyle, IconButton } from "../ui/button.tsx";
 import { Badge, Brand, Loading } from "../ui/page.tsx";
@@ -21,10 +23,10 @@ export function ProjectShell(): ReactNode {
   const [isMenuOpen, setMenuOpen] = useState(false);
   // A failed refresh keeps the old data, which must not stay on screen after the session has ended.
   if (error instanceof ApiError && error.status === 401) throw error;
-  if (removed_from.includes(wanted) || (cameAsLead && project?.role === "annotator"))
-    return <NoLongerLead project={wanted} isRemoved={!project} />;
+  if (removed_from.includes(wanted) || (cameAsLead && project && project.role !== "lead"))
+    return <NoLongerLead project={wanted} role={project?.role} />;
   if (!project) throw new ApiError(404, `There is no project "${params.project}".`);
-  if (project.role !== "lead") return <Navigate to="/projects/$project/label" params={params} replace />;
+  if (project.role !== "lead") return <Navigate to={HOMES[project.role]} params={params} replace />;
 
   return (
     <div className="min-h-dvh lg:grid lg:grid-cols-[13rem_minmax(0,1fr)]">
@@ -48,10 +50,13 @@ export function ProjectShell(): ReactNode {
         <div className={`flex flex-1 flex-col justify-between gap-4 ${isMenuOpen ? "" : "max-lg:hidden"}`}>
           <nav aria-label="Project" className="flex flex-col gap-4">
             <SidebarLinks onChoose={() => setMenuOpen(false)} />
-            <Link to="/projects/$project/label" params={params} className={buttonStyle()}>
-              <PenLine size={15} aria-hidden />
-              Label pairs
-            </Link>
+            <div className="flex flex-col gap-1.5">
+              <Link to="/projects/$project/label" params={params} className={buttonStyle()}>
+                <PenLine size={15} aria-hidden />
+                Label pairs
+              </Link>
+              <ReviewLink />
+            </div>
           </nav>
           <div className="pl-2">
             <AccountMenu />

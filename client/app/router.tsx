@@ -80,6 +80,13 @@ const rubric = createRoute({
   component: lazyPage(() => import("../features/quality/rubric-editor/rubric-page.tsx"), "RubricPage"),
 });
 
+const review = createRoute({
+  getParentRoute: () => signedIn,
+  path: "projects/$project/review",
+  remountDeps: ({ params }) => params,
+  component: lazyPage(() => import("../features/review/review-page.tsx"), "ReviewPage"),
+});
+
 const project = createRoute({
   getParentRoute: () => signedIn,
   path: "projects/$project",
@@ -184,6 +191,7 @@ export const router = createRouter({
       ownPage("account", "AccountPage"),
       ownPage("people", "PeoplePage"),
       label,
+      review,
       rubric,
       projectPages,
     ]),

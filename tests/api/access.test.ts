@@ -26,6 +26,8 @@ const PUBLIC = ["ok", "ok", "ok"];
 const ANY_USER = [401, "ok", "ok"];
 const MEMBERS = [401, "ok", 404];
 const LEADS = [401, 403, 404];
+// review.test.ts has what a reviewer gets from every route.
+const REVIEWERS = LEADS;
 const ADMINS = [401, 403, 403];
 const ASSIGNEE = [401, 404, 404];
 const ROUTES = {
@@ -147,6 +149,15 @@ const ROUTES = {
   "POST /api/projects/{project}/exclusions": LEADS,
   "POST /api/projects/{project}/pairs/{number}/adjudication": LEADS,
   "PUT /api/projects/{project}/pairs/{number}/known-answer": LEADS,
+  "GET /api/projects/{project}/reviews": REVIEWERS,
+  "POST /api/projects/{project}/reviews/next": REVIEWERS,
+  "POST /api/projects/{project}/reviews/revisit-skipped": REVIEWERS,
+  "POST /api/projects/{project}/reviews/release": REVIEWERS,
+  "POST /api/projects/{project}/reviews/{review}/decision": REVIEWERS,
+  "POST /api/projects/{project}/reviews/{review}/answer": REVIEWERS,
+  "POST /api/projects/{project}/reviews/{review}/skip": REVIEWERS,
+  "POST /api/projects/{project}/reviews/{review}/undo": REVIEWERS,
+  "GET /api/projects/{project}/reviews/{review}/media/{pane}/{index}": REVIEWERS,
   "GET /api/projects/{project}/known-answers": LEADS,
   "GET /api/projects/{project}/log": LEADS,
   "GET /api/projects/{project}/releases": LEADS,

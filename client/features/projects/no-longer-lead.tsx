@@ -1,29 +1,31 @@
 import { Link } from "@tanstack/react-router";
 import { UserRoundX } from "lucide-react";
 import type { ReactNode } from "react";
-import { removedFrom } from "../../../shared/wording/access.ts";
+import type { Role } from "../../../shared/api/endpoint.ts";
+import { aRole, removedFrom } from "../../../shared/wording/access.ts";
+import { HOMES } from "../../lib/homes.ts";
 import { buttonStyle } from "../../ui/button.tsx";
 import { HomeLink } from "../../ui/error-page.tsx";
 import { Empty } from "../../ui/page.tsx";
 
-/** In place of a lead's page, for someone who has been removed or made an annotator. */
-export function NoLongerLead({ project, isRemoved }: { project: string; isRemoved: boolean }): ReactNode {
+/** In place of a lead's page, for someone who has been removed or given another role. */
+export function NoLongerLead({ project, role }: { project: string; role: Role | undefined }): ReactNode {
   return (
     <Empty
       icon={UserRoundX}
-      title={isRemoved ? removedFrom(project) : `You are now an annotator in the project "${project}".`}
+      title={role ? `You are now ${aRole(role)} in the project "${project}".` : removedFrom(project)}
       actions={
         <>
-          {!isRemoved && (
-            <Link to="/projects/$project/label" params={{ project }} className={buttonStyle("primary")}>
-              Label pairs
+          {role && (
+            <Link to={HOMES[role]} params={{ project }} className={buttonStyle("primary")}>
+              {role === "reviewer" ? "Review" : "Label"} pairs
             </Link>
           )}
           <HomeLink />
         </>
       }
     >
-      Your labels are kept. {isRemoved ? "A lead can invite you again." : "Only leads see this page."}
+      Your labels are kept. {role ? "Only leads see this page." : "A lead can invite you again."}
     </Empty>
   );
 }

@@ -1,7 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { ChevronRight, FolderOpen, Plus, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { removedFrom } from "../../../shared/wording/access.ts";
+import { ROLE_NAMES, removedFrom } from "../../../shared/wording/access.ts";
+import { HOMES } from "../../lib/homes.ts";
 import { useApi, useUser } from "../../lib/queries.ts";
 import { Button } from "../../ui/button.tsx";
 import { Badge, Empty } from "../../ui/page.tsx";
@@ -39,7 +40,7 @@ export function ProjectsPage(): ReactNode {
           {projects.map(({ name, title, simulated, role }) => (
             <li key={name}>
               <Link
-                to={role === "lead" ? "/projects/$project" : "/projects/$project/label"}
+                to={HOMES[role]}
                 params={{ project: name }}
                 className="-outline-offset-2 flex items-center gap-3 px-4 py-3 hover:bg-page"
               >
@@ -52,7 +53,7 @@ export function ProjectsPage(): ReactNode {
                   </span>
                 </span>
                 {simulated && <Badge tone="gold">Simulated</Badge>}
-                <Badge>{role === "lead" ? "Lead" : "Annotator"}</Badge>
+                <Badge>{ROLE_NAMES[role]}</Badge>
                 <ChevronRight size={15} className="text-muted" aria-hidden />
               </Link>
             </li>

@@ -1,7 +1,10 @@
 import { useMutation } from "@tanstack/react-query";
+import { Navigate } from "@tanstack/react-router";
 import { CircleCheck, CirclePause, CloudOff, Hourglass, UserX } from "lucide-react";
 import type { ReactNode } from "react";
 import { plural } from "../../../shared/wording/numbers.ts";
+import { HOMES } from "../../lib/homes.ts";
+import { useLatest } from "../../lib/queries.ts";
 import { useStore } from "../../lib/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorPage, HomeLink } from "../../ui/error-page.tsx";
@@ -20,6 +23,7 @@ const PAUSES = {
 export function EmptyQueue({ queue }: { queue: Queue }): ReactNode {
   const { reply, error } = useStore(queue);
   const { connection, items } = useStore(queue.outbox);
+  const role = useLatest("GET /api/projects", {}).data?.projects.find(({ name }) => name === queue.project)?.role;
   const revisit = useMutation({ mutationFn: () => queue.revisitSkipped() });
 
   if (error && reply && [403, 404].includes(error.status)) {
@@ -49,6 +53,9 @@ export function EmptyQueue({ queue }: { queue: Queue }): ReactNode {
     );
   }
   if (!reply || reply.state === "labelling") return <Loading />;
+  // Not while the bar above lists refused answers, which they may still want to correct.
+  if (role === "reviewer" && items.length === 0)
+    return <Navigate to={HOMES[role]} params={{ project: queue.project }} replace />;
   if (reply.paused_for) {
     const [title, detail] = PAUSES[reply.paused_for];
     return (

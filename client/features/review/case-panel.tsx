@@ -16,7 +16,7 @@ function Sides({ swapped }: { swapped: boolean | null }): ReactNode {
     return (
       <p className="flex gap-1.5 rounded-sm bg-gold-fill/20 px-2 py-1 font-medium text-xs">
         <ArrowLeftRight size={13} aria-hidden className="mt-px shrink-0" />
-        They saw the sides swapped: their “left” is your right.
+        Sides swapped: their “left” is your right.
       </p>
     );
   return (
@@ -46,7 +46,7 @@ export function CasePanel({ item, viewer }: { item: ReviewItem; viewer: Viewer }
       </div>
     );
   return (
-    <ul className="wrap-anywhere flex flex-col divide-y [&>li]:flex [&>li]:flex-col [&>li]:gap-1.5 [&>li]:py-2.5 [&>li:first-child]:pt-0.5">
+    <ul className="wrap-anywhere flex flex-col divide-y [&>li]:flex [&>li]:flex-col [&>li]:gap-1.5 [&>li]:py-2.5 [&>li:first-child]:pt-0.5 [&_dl]:border-t-0 [&_dl]:pt-0">
       {reports.map(({ reason, swapped }, place) => (
         <li key={`report ${place}`}>
           <span className="flex">

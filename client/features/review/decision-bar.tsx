@@ -45,7 +45,11 @@ export function DecisionBar({ item, draft, possible, onChoose, onSubmit, onSkip 
           data-field="note"
           dir="auto"
           aria-label={isQuestion ? "Answer" : "Note"}
-          placeholder={isQuestion ? "Your answer (N)" : 'Why? Call them "left" and "right". (Optional)'}
+          placeholder={
+            isQuestion
+              ? "Your answer. Esc leaves this field, so that keys act again."
+              : 'Why? Call them "left" and "right". (Optional)'
+          }
           maxLength={MAX_MESSAGE_LENGTH}
           className="control field-sizing-content max-h-32 min-h-15 min-w-0 resize-none text-base sm:flex-1"
           value={draft.rationale}

@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useLayoutEffect, useState } from "react";
 import { flushSync } from "react-dom";
 import type { ReviewAction, ReviewItem } from "../../../shared/api/review.ts";
 import type { Rubric } from "../../../shared/rubric.ts";
@@ -75,6 +75,8 @@ export function ReviewScreen({ desk, item, rubric, showsGuide, setShowsGuide }: 
     goTo("guide");
   };
 
+  // A question takes only words, which must not act as shortcuts.
+  useLayoutEffect(() => void (item.reason === "question" && focusField("note")), [item.reason]);
   useEarlyWords(draft, () => goTo("note"));
   useShortcuts({
     ...viewer.shortcuts,

@@ -117,6 +117,7 @@ export const WORK: Line[] = [
   { work: "/projects/p/settings" },
   { work: "/projects/p/rubric" },
   { work: "/projects/p/log" },
+  { work: "/projects/p/review", on: BULKY },
 
   { work: MORE_LABELS, reads: LABELS, on: BULKY },
   { work: "ask p rankings", reads: "responses", on: SCORED, needs: [ONE_LABEL] },
