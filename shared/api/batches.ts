@@ -48,6 +48,7 @@ const batchView = z.object({
   ...progress.shape,
   state: z.enum(["empty", "held", "pilot", "open", "finished"]),
   labels_open: z.int().describe("The labels left that are neither held nor outside the pilot"),
+  stalled: z.boolean().describe("Some of its open pairs need more labels than the people with their task can give"),
   expected_finish: z.int().nullable().describe("When the open labels will be done at the recent pace, in epoch ms"),
   days_late: z.int().nullable().describe("0 is on time. Without a forecast for all of it, the days since it was due"),
   /** For a calibration round. */
@@ -59,7 +60,9 @@ const batchList = z.object({
   /** By falling priority, and then oldest first. */
   batches: z.array(batchView),
   /** The pairs without a batch, which have priority 0. */
-  unbatched: progress.extend({ expected_finish: z.int().nullable() }),
+  unbatched: batchView.pick({ stalled: true, expected_finish: true }).extend(progress.shape),
+  /** The project is paused, so nothing has a forecast. */
+  paused: z.boolean(),
   labels_per_day: z.number().nullable(),
   /** The project's own setting. */
   labels_per_pair: z.int(),

@@ -36,12 +36,16 @@ export function describeOverlap({ labels_per_pair, coverage, everyone }: BatchSe
 export const describeState = ({ state, limit }: BatchView): string =>
   state === "pilot" ? `pilot of ${formatCount(limit ?? 0)}` : state;
 
-const finishInWords = (moment: number | null): string =>
-  moment === null ? "no pace yet" : `done by about ${dayInWords(dayAt(moment))}`;
+/** As "4 Jan 2027", which fits a table. */
+export const shortDay = (day: string): string => dayInWords(day).replace(/(?<=\p{L}{3})\p{L}+/u, "");
 
-function outlookOf({ state, labels_open, labels_left, expected_finish }: BatchView): string {
+const finishInWords = (moment: number | null): string =>
+  moment === null ? "no pace yet" : `done by about ${shortDay(dayAt(moment))}`;
+
+function outlookOf({ state, labels_open, labels_left, stalled, expected_finish }: BatchView): string {
   if (state === "empty") return "no pairs yet";
   if (state === "held" || state === "finished") return state;
+  if (stalled) return "needs more annotators";
   if (labels_open === 0) return labels_left > 0 ? "pilot finished, the rest is held" : "needs more annotators";
   return `${state === "pilot" && expected_finish !== null ? "pilot " : ""}${finishInWords(expected_finish)}`;
 }
@@ -84,13 +88,16 @@ export function describeBatches(list: BatchList): string[] {
   const first = open.filter(({ priority }) => priority === open[0]?.priority);
   const late = list.batches.filter(({ days_late }) => days_late);
   const waiting = list.batches.filter(({ labels_open, labels_left }) => labels_open === 0 && labels_left > 0);
+  const stalled = list.batches.filter((batch) => batch.stalled);
   const pace = open.length > 0 && list.labels_per_day;
   const serving = `Annotators get ${listed(first)}${first.length > 1 ? " in one shuffle" : ""}`;
+  if (list.paused) return ["Labelling is paused.", "The batches go on in this order once you resume it."];
   return [
     late.length > 1 ? `${listed(late)} are late.` : late[0] && `${listed(late)} is ${forecastOf(late[0]).verdict}.`,
     open.length === 0
-      ? "No labels are wanted now."
-      : `${serving}${open.length > first.length ? ", before the rest" : ""}.`,
+      ? "No pairs are waiting for labels in the queue."
+      : `${serving}${open.length > first.length ? " before the rest" : ""}.`,
+    stalled.length > 0 && `The team is too small to finish ${listed(stalled)}.`,
     waiting.length > 0 &&
       `${listed(waiting)} ${waiting.length === 1 ? "waits" : "wait"} for you to open ${waiting.length === 1 ? "it" : "them"}.`,
     pace && `The team gives about ${plural(Math.max(1, Math.round(pace)), "label")} a day.`,

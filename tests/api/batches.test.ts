@@ -144,7 +144,7 @@ test("a batch is renamed, dated and dissolved, and a stale change is refused", a
   expect(await work(project, await withTasks(site, project, "simulated"))).toHaveLength(3);
 });
 
-test("the forecast counts the work that goes first, and a share of the same priority", async () => {
+test("the forecast counts the work that goes first, a share of the same priority, and who can label it", async () => {
   const project = await site.project({}, { settings: { labels_per_pair: 1 } });
   await importBatch(site, project, "done", rows("done", 20), { due: "2020-01-01" });
   const person = await withTasks(site, project, "simulated-pace");
@@ -172,6 +172,15 @@ test("the forecast counts the work that goes first, and a share of the same prio
   const { stdout } = await site.run("batches", project);
   for (const words of ["overdue by 3 days: held", "on time: done by about", "late by about 2 days"])
     expect(stdout).toContain(words);
+
+  await importBatch(site, project, "code", routedRows("code", 2, ["code"]), { due: inDays(99) });
+  await setBatch(site, project, "done", { labels_per_pair: 2 });
+  await changeTasks(site, project, person, ["text"]);
+  const stalled = (await listOf(project)).batches.filter(({ stalled }) => stalled);
+  expect(stalled).toMatchObject([
+    { name: "done", expected_finish: null },
+    { name: "code", expected_finish: null, days_late: null },
+  ]);
 });
 
 test("only an import's new pairs join, and a file without pairs cannot name a batch", async () => {

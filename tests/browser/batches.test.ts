@@ -50,7 +50,7 @@ test("a lead makes a held batch, imports into it, opens a pilot and exports it",
   expect(await field("Pairs in the pilot").inputValue()).toBe("4");
   expect(await accessibilityFaults(page)).toEqual([]);
   await click("Save");
-  await page.getByRole("heading", { name: "Annotators get “2027”, before the rest" }).waitFor();
+  await page.getByRole("heading", { name: "Annotators get “2027” before the rest" }).waitFor();
   expect(await batchesOf(project)).toMatchObject([
     { name: "2027", held: false, limit: 4, priority: 3, coverage: 0.3, due: "2099-01-31", labels_left: 16 },
   ]);

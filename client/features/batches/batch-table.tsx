@@ -1,8 +1,13 @@
 import type { ReactNode } from "react";
-import type { BatchList, BatchProgress, BatchView } from "../../../shared/api/batches.ts";
+import type { BatchList, BatchView } from "../../../shared/api/batches.ts";
 import type { PairFilter } from "../../../shared/api/pairs.ts";
-import { dayInWords } from "../../../shared/dates.ts";
-import { describeOverlap, describeState, forecastOf, withUnbatched } from "../../../shared/wording/batches.ts";
+import {
+  describeOverlap,
+  describeState,
+  forecastOf,
+  shortDay,
+  withUnbatched,
+} from "../../../shared/wording/batches.ts";
 import { formatCount, plural } from "../../../shared/wording/numbers.ts";
 import { Meter } from "../../ui/amounts.tsx";
 import { Button } from "../../ui/button.tsx";
@@ -22,11 +27,11 @@ const STATE_TONES: Record<BatchView["state"], keyof typeof TONES> = {
 const capitalised = (words: string): string => words.charAt(0).toUpperCase() + words.slice(1);
 const pairsOf = ({ name }: BatchView): PairFilter => (name ? { batch: name } : { unbatched: "yes" });
 
-function Progress({ labels, labels_left }: BatchProgress): ReactNode {
-  const all = labels + labels_left;
+function Progress({ state, labels, labels_left, labels_open }: BatchView): ReactNode {
+  const all = labels + (state === "pilot" ? labels_open : labels_left);
   return (
     <>
-      <div className="mb-1 whitespace-nowrap tabular-nums">{`${formatCount(labels)} of ${plural(all, "label")}`}</div>
+      <div className="mb-1 whitespace-nowrap tabular-nums">{`${formatCount(labels)} of ${plural(all, state === "pilot" ? "pilot label" : "label")}`}</div>
       <Meter share={all > 0 ? labels / all : 0} />
     </>
   );
@@ -34,13 +39,11 @@ function Progress({ labels, labels_left }: BatchProgress): ReactNode {
 
 function Forecast({ batch }: { batch: BatchView }): ReactNode {
   const { verdict, outlook } = forecastOf(batch);
-  // The state's own column has said so.
-  const adds = outlook !== batch.state;
   const tone = verdict ? `font-medium ${batch.days_late ? "text-danger" : "text-good"}` : "text-muted";
-  const details = [batch.due && `due ${dayInWords(batch.due)}`, verdict && adds && outlook].filter(Boolean);
+  const details = [batch.due && `due ${shortDay(batch.due)}`, verdict && outlook].filter(Boolean);
   return (
     <>
-      <div className={tone}>{capitalised(verdict ?? (adds ? outlook : "–"))}</div>
+      <div className={tone}>{capitalised(verdict ?? outlook)}</div>
       <div className="text-muted text-xs">{capitalised(details.join(", "))}</div>
     </>
   );
@@ -92,7 +95,7 @@ export function BatchTable({ list, onEdit }: { list: BatchList; onEdit(name: str
             ),
           },
           { header: "Progress", layout: "w-40", cell: (batch) => <Progress {...batch} /> },
-          { header: "Forecast", layout: "w-56", cell: (batch) => <Forecast batch={batch} /> },
+          { header: "Forecast", layout: "w-60", cell: (batch) => <Forecast batch={batch} /> },
           {
             kind: "action",
             cell: ({ name }) =>

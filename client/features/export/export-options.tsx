@@ -69,7 +69,7 @@ export function ExportOptions({ choice, request, stock, releases, easyPairs, cha
         })}
         {select("judge", "Judge", { none: needsJudge ? undefined : "All judges", options: stock.judges })}
         {select("task", "Task", { none: "All tasks", options: stock.tasks })}
-        {!release && select("batch", "Batch", { none: "All pairs", options: stock.batches })}
+        {!release && select("batch", "Batch", { none: "All batches", options: stock.batches })}
         {select("set", "Prompt set", { none: "All prompts", options: stock.sets })}
         {hasMedia && (
           <SelectField

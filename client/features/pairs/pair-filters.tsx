@@ -31,7 +31,10 @@ export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
       />
     );
   const rubric = rubric_versions.find(({ id }) => id === filter.rubric_id);
+  // A batch that is gone, or is spelt otherwise, is not in the list. It gets a chip, so that it can be removed.
+  const isListed = !filter.unbatched && (filter.batch === undefined || batches.includes(filter.batch));
   const chips = Object.entries({
+    ...(!isListed && { batch: `In the batch ${filter.batch}` }),
     unbatched: "Without a batch",
     annotator: `Labelled by ${filter.annotator}`,
     with: `and by ${filter.with}`,
@@ -68,7 +71,7 @@ export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
         ["rationales", "in rationales"],
       ])}
       {select("set", "All pairs", Object.entries(SET_NAMES))}
-      {!filter.unbatched && select("batch", "All batches", batches)}
+      {isListed && select("batch", "All batches", batches)}
       {select("task", "All tasks", tasks)}
       {select("category", "All categories", categories)}
       <AnswerFilter onChoose={change} />

@@ -9,6 +9,7 @@ import { totalsByBatch } from "../../core/state/tallies.ts";
 import { only, type Reader } from "../../db/database.ts";
 import { calibrationOf } from "./calibration.ts";
 import { daysLate, labelsUntilDone, type OpenWork, recentPace } from "./forecast.ts";
+import { stallTest } from "./stalled.ts";
 
 const progressOf = ({ stages, ...totals }: ProjectTotals): BatchProgress => ({ ...totals, gold: stages.gold });
 
@@ -34,37 +35,42 @@ function stateOf({ held, openLimit }: Batch, progress: BatchProgress, open: Open
 async function listBatches(reader: Reader, project: Project): Promise<BatchList> {
   const now = Date.now();
   const totalsIn = await totalsByBatch(reader, project.id);
+  const isStalled = await stallTest(reader, project);
   const surveyed = [];
   for (const batch of await batchesOf(reader, project)) {
     const totals = totalsIn(batch.id);
     const round = batch.everyone ? await calibrationOf(reader, project, batch) : null;
     const progress = { ...progressOf(totals), labels_left: round?.labelsLeft ?? totals.labels_left };
     const open = { priority: batch.priority, ...(round?.open ?? (await openPart(reader, batch, totals))) };
-    surveyed.push({ batch, progress, open, annotators: round?.annotators ?? null });
+    const stalled = !batch.held && totals.labels_left > 0 && (await isStalled(batch));
+    surveyed.push({ batch, progress, open, stalled, annotators: round?.annotators ?? null });
   }
 
   const unbatched = progressOf(totalsIn(0));
   const rest = { priority: 0, labels: unbatched.labels_left, pairs: unbatched.pairs_left };
+  const isRestStalled = rest.labels > 0 && (await isStalled());
   const all = [rest, ...surveyed.map(({ open }) => open)];
   const pace = await recentPace(reader, project, now);
-  const finishOf = (work: OpenWork): number | null =>
-    pace && work.labels > 0 ? Math.round(now + labelsUntilDone(work, all) / pace) : null;
+  const finishOf = (work: OpenWork, stalled: boolean): number | null =>
+    pace && !stalled && !project.paused && work.labels > 0 ? Math.round(now + labelsUntilDone(work, all) / pace) : null;
   return {
-    batches: surveyed.map(({ batch, progress, open, annotators }) => {
-      const [state, finish] = [stateOf(batch, progress, open), finishOf(open)];
+    batches: surveyed.map(({ batch, progress, open, stalled, annotators }) => {
+      const [state, finish] = [stateOf(batch, progress, open), finishOf(open, stalled)];
       const due = progress.pairs > 0 && state !== "finished" ? batch.due : null;
       return {
         ...settingsOf(batch),
         ...progress,
         state,
         labels_open: open.labels,
+        stalled,
         expected_finish: finish,
         // The end of a pilot says nothing of when the rest will be opened.
         days_late: due === null ? null : daysLate(due, state === "open" ? finish : null, now),
         annotators,
       };
     }),
-    unbatched: { ...unbatched, expected_finish: finishOf(rest) },
+    unbatched: { ...unbatched, stalled: isRestStalled, expected_finish: finishOf(rest, isRestStalled) },
+    paused: project.paused,
     labels_per_day: pace && pace * DAY_MS,
     labels_per_pair: project.settings.labels_per_pair,
   };

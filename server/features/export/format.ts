@@ -36,7 +36,7 @@ export type Format = (source: Source) => Export;
 export const ratingType = ({ scale }: Source): ColumnType => (scale === "six" ? "number" : "integer");
 
 /** The pairs of the task and of the batch that were asked for. */
-export const ofTask = ({ reader: { tables }, task, batch }: Source): SQL | undefined =>
+export const requestedPairs = ({ reader: { tables }, task, batch }: Source): SQL | undefined =>
   and(task === undefined ? undefined : eq(tables.prompts.task, task), batch && eq(tables.pairs.batchId, batch.id));
 
 /** `easy` adds the easy pairs to the first two. A release has only gold. */
@@ -56,7 +56,12 @@ export async function* pairsIn(source: Source, scope: Scope): AsyncGenerator<Pai
     labelled: or(gt(labelCount, 0), easy ? eq(stage, "easy") : undefined),
     all: undefined,
   }[scope];
-  for await (const page of livePairs(reader, project, await namingIn(reader, project), and(within, ofTask(source))))
+  for await (const page of livePairs(
+    reader,
+    project,
+    await namingIn(reader, project),
+    and(within, requestedPairs(source)),
+  ))
     yield page.map(({ view }) => view);
 }
 

@@ -5,7 +5,7 @@ import { counted, currentRevisions, type Label, revisionsOfPairs } from "../../.
 import { idsOf, scanPairColumns } from "../../../core/content/scan.ts";
 import { slicesBy } from "../../../db/slices.ts";
 import type { Columns, Piece } from "../../../formats/writers/table.ts";
-import { type Format, fromPairs, ofTask, ratingType, type Source } from "../format.ts";
+import { type Format, fromPairs, ratingType, requestedPairs, type Source } from "../format.ts";
 import { namingIn } from "../live-pairs.ts";
 import { type LabelRow, labelRow } from "../pair-view.ts";
 
@@ -36,7 +36,12 @@ async function* pagesOf(
 ): AsyncGenerator<Piece[]> {
   const { reader, project } = source;
   const naming = await namingIn(reader, project);
-  for await (const page of scanPairColumns(reader, project, ["externalId", "selectionProbability"], ofTask(source))) {
+  for await (const page of scanPairColumns(
+    reader,
+    project,
+    ["externalId", "selectionProbability"],
+    requestedPairs(source),
+  )) {
     for (const slice of await slicesBy(reader, reader.tables.labels.pairId, page)) {
       const revisions = await revisionsOfPairs(reader, project, idsOf(slice));
       yield slice.map((pair) =>

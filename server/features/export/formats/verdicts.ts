@@ -2,7 +2,7 @@ import { eq } from "drizzle-orm";
 import { verdictsOn } from "../../../core/answers/verdicts.ts";
 import { idsOf, lookUp, scanPairColumns } from "../../../core/content/scan.ts";
 import { slicesBy } from "../../../db/slices.ts";
-import { type Format, type LeaveOut, ofTask, type Source } from "../format.ts";
+import { type Format, type LeaveOut, requestedPairs, type Source } from "../format.ts";
 
 /** Returns a filter that keeps the answers of the requested judges' current versions, and adds each judge's name. */
 export async function judgeFilter({ reader, project, judge }: Source, leaveOut: LeaveOut) {
@@ -30,7 +30,7 @@ export const verdicts: Format = (source) => ({
   async *pages(leaveOut) {
     const { reader, project } = source;
     const wanted = await judgeFilter(source, leaveOut);
-    for await (const page of scanPairColumns(reader, project, ["externalId"], ofTask(source))) {
+    for await (const page of scanPairColumns(reader, project, ["externalId"], requestedPairs(source))) {
       const pairOf = lookUp(page);
       for (const slice of await slicesBy(reader, reader.tables.verdicts.pairId, page)) {
         const stored = await verdictsOn(reader, project, idsOf(slice), "rationale");
