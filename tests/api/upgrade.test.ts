@@ -8,6 +8,7 @@ import { gunzipSync } from "node:zlib";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { labelRows, pairRows, range } from "../support/data.ts";
+import { withTasks } from "../support/routing.ts";
 import { filesIn, withSites } from "../support/sites.ts";
 
 const newSite = withSites();
@@ -147,6 +148,25 @@ test("the first version's links and tokens get their makers from the log, and th
       { hash: "not logged", maker: null },
     ]);
   }
+});
+
+test.each(["database", "archive"])("the pairs of the first version's %s are routed by their tasks", async (form) => {
+  const site = await newSite();
+  const stored = (name) => resolve("tests/fixtures/first-version-tasks", name);
+  if (form === "archive") await site.cli("unarchive", stored("archive.zip"));
+  else if (site.database) await site.query(String(gunzipSync(readFileSync(stored("postgres.sql.gz")))));
+  else site.write("data/goldpair.sqlite", gunzipSync(readFileSync(stored("goldpair.sqlite.gz"))));
+  await site.open({});
+  const givenTo = async (person) => {
+    const prompts = [];
+    await person.labelAll("p", ({ prompt }) => prompts.push(prompt[0].text) && 1);
+    return prompts.sort();
+  };
+
+  expect(await givenTo(await withTasks(site, "p", "coder", ["code"]))).toEqual(["code 0", "code 3", "code 6"]);
+  const rest = ["code 3", "none 2", "none 8", "prose 1", "prose 4", "prose 7"];
+  expect(await givenTo(await site.imported("p", "ann"))).toEqual(rest);
+  expect(await site.admin.get("/api/projects/p/summary")).toMatchObject({ labels: 12, labels_left: 15 });
 });
 
 test("a release that is made now has the hash that the first version gave the same data", async () => {
