@@ -4,6 +4,7 @@ import Fastify, { type FastifyInstance } from "fastify";
 import { jsonSchemaTransform, validatorCompiler } from "fastify-type-provider-zod";
 import type { ZodType } from "zod";
 import { packageVersion } from "../config.ts";
+import { crowdRoutes } from "../features/accounts/crowds/routes.ts";
 import { peopleRoutes } from "../features/accounts/people-routes.ts";
 import { signInRoutes } from "../features/accounts/sign-in-routes.ts";
 import { teamRoutes } from "../features/accounts/team-routes.ts";
@@ -38,6 +39,7 @@ import { routerFor } from "./router.ts";
 const JSON_ROUTES = [
   signInRoutes,
   teamRoutes,
+  crowdRoutes,
   peopleRoutes,
   projectRoutes,
   importRoutes,

@@ -125,6 +125,12 @@ const FILES: CommandFile[] = [
     },
   },
   {
+    load: async () => (await import("./crowds.ts")).addCrowdCommand,
+    summaries: {
+      crowd: "list the crowd links, or make, change or show one: it admits a platform's workers without passwords",
+    },
+  },
+  {
     load: async () => (await import("./archive.ts")).addArchiveCommands,
     summaries: {
       archive: "write a whole project, with its media, to one .zip",

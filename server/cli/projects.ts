@@ -39,7 +39,7 @@ export function addProjectCommands(program: Command): void {
     return run(
       command,
       async ({ db }) => ({
-        projects: (await projectsOf(db.read, { id: 0, name: "", admin: true, scope: null })).projects,
+        projects: (await projectsOf(db.read, { id: 0, name: "", admin: true, worker: false, scope: null })).projects,
       }),
       ({ projects }) => table(projects.map(({ name, title }) => [name, title])) || "There are no projects.",
     );

@@ -50,6 +50,15 @@ export const inviteRequest = z
   .refine(({ uses, name }) => uses === 1 || !name, "A link for the author of imported labels admits one person only.");
 export type InviteRequest = z.infer<typeof inviteRequest>;
 
+const inviteChanges = z.object({
+  tasks: taskList,
+  was: z
+    .object({ tasks: taskList })
+    .optional()
+    .describe("What the caller saw; the change is refused if that is out of date"),
+});
+export type InviteChanges = z.infer<typeof inviteChanges>;
+
 const membership = z.object({ role: role.nullable(), tasks: taskList }).partial();
 export const memberChanges = membership
   .extend({ was: membership.optional().describe("What the caller saw; the change is refused if that is out of date") })
@@ -70,7 +79,15 @@ export const ssoStart = z.object({
 export type SsoStart = z.infer<typeof ssoStart>;
 
 const session = z.object({
-  user: z.object({ id: z.int(), name: z.string(), admin: z.boolean(), can_create_projects: z.boolean() }).nullable(),
+  user: z
+    .object({
+      id: z.int(),
+      name: z.string(),
+      admin: z.boolean(),
+      worker: z.boolean(),
+      can_create_projects: z.boolean(),
+    })
+    .nullable(),
   needs_admin: z.boolean(),
   passwords: z.boolean(),
   /** The name of the OpenID provider, if there is one. */
@@ -171,6 +188,13 @@ export const accountEndpoints = {
     summary: "Make a link that admits one person, or `uses` people; with a name, as that imported annotator",
     body: inviteRequest,
     response: link.extend({ id: z.int() }),
+  },
+  "PATCH /api/projects/:project/invites/:id": {
+    access: "lead",
+    summary: "Change the tasks of those who have yet to use an invitation",
+    params: inProject.extend({ id: rowId }),
+    body: inviteChanges,
+    response: done,
   },
   "DELETE /api/projects/:project/invites/:id": {
     access: "lead",

@@ -3,8 +3,8 @@ import { cleanText } from "../text.ts";
 import { link, places, taskList } from "./accounts.ts";
 import { done, type EndpointTable, inProject, rowId, shortText } from "./endpoint.ts";
 
-/** How taking part can end. `paused` covers failed checks, too many reports, and a lead's pause or exclusion. */
-export const CROWD_OUTCOMES = ["completed", "no_consent", "failed_test", "paused", "no_work"] as const;
+/** How taking part can end. `paused` covers failed checks, too many reports, and a lead's pause or exclusion. `full` covers a closed link. */
+export const CROWD_OUTCOMES = ["completed", "no_consent", "failed_test", "paused", "no_work", "full"] as const;
 const outcome = z.enum(CROWD_OUTCOMES);
 export type CrowdOutcome = z.infer<typeof outcome>;
 
@@ -33,6 +33,7 @@ export const endings = z.strictObject({
   failed_test: ending.optional(),
   paused: ending.optional(),
   no_work: ending.optional(),
+  full: ending.optional(),
 });
 export type Endings = z.infer<typeof endings>;
 

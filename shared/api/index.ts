@@ -4,6 +4,7 @@ import { annotatorEndpoints } from "./annotators.ts";
 import { archiveEndpoints } from "./archive.ts";
 import { batchEndpoints } from "./batches.ts";
 import { candidateEndpoints } from "./candidates.ts";
+import { crowdEndpoints } from "./crowds.ts";
 import { inProject } from "./endpoint.ts";
 import { exportEndpoints } from "./exports.ts";
 import { feedbackEndpoints } from "./feedback.ts";
@@ -24,6 +25,7 @@ import { slateEndpoints } from "./slates.ts";
 
 const declared = {
   ...accountEndpoints,
+  ...crowdEndpoints,
   ...projectEndpoints,
   ...importEndpoints,
   ...importReviewEndpoints,

@@ -56,6 +56,8 @@ const queueReply = z.object({
   /** Only where the caller has to qualify: whether they have passed the test or been admitted. */
   qualified: z.boolean().optional(),
   labelled: z.int(),
+  /** Only for a crowd worker: their link's cap, and how many more answers they may give. */
+  quota: z.object({ cap: z.int(), left: z.int() }).optional(),
   lease_seconds: z.int(),
   /** Only when there is no assignment: the caller's skipped pairs that still need labels. */
   skipped: z.int().optional(),

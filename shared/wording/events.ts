@@ -128,6 +128,8 @@ const SENTENCES = {
 
   invited: (event: Invitation) =>
     `Invited ${invitee(event)} as ${event.role}${event.tasks ? `, for ${event.tasks.join(", ")}` : ""}`,
+  invitation_changed: (event: Invitation) =>
+    `Set the tasks of the invitation for ${invitee(event)} to ${event.tasks?.join(", ") ?? "all"}`,
   invitation_withdrawn: (event: Invitation) => `Withdrew the invitation for ${invitee(event)}`,
   joined: ({ name, role, claimed_labels }: OfMember & { role: Role; claimed_labels: boolean }) =>
     `Joined as ${role}${claimed_labels ? `, with the imported labels of ${name}` : ""}`,

@@ -28,6 +28,7 @@ const MEMBERS = [401, "ok", 404];
 const LEADS = [401, 403, 404];
 // review.test.ts has what a reviewer gets from every route.
 const REVIEWERS = LEADS;
+const CROWD_WORKERS = LEADS;
 const ADMINS = [401, 403, 403];
 const ASSIGNEE = [401, 404, 404];
 const ROUTES = {
@@ -86,7 +87,17 @@ const ROUTES = {
   "GET /api/projects/{project}/rubrics/{id}/yaml": LEADS,
   "GET /api/projects/{project}/team": LEADS,
   "POST /api/projects/{project}/invites": LEADS,
+  "PATCH /api/projects/{project}/invites/{id}": LEADS,
   "DELETE /api/projects/{project}/invites/{id}": LEADS,
+  "POST /api/crowd/open": PUBLIC,
+  "POST /api/crowd/join": PUBLIC,
+  "POST /api/crowd/decline": PUBLIC,
+  "POST /api/projects/{project}/finish": CROWD_WORKERS,
+  "GET /api/projects/{project}/crowd-links": LEADS,
+  "POST /api/projects/{project}/crowd-links": LEADS,
+  "PATCH /api/projects/{project}/crowd-links/{id}": LEADS,
+  "GET /api/projects/{project}/crowd-links/{id}/workers": LEADS,
+  "POST /api/projects/{project}/members/{id}/readmission": LEADS,
   "PATCH /api/projects/{project}/members/{id}": LEADS,
   "PUT /api/projects/{project}/uploads/{upload}/{*}": LEADS,
   "POST /api/projects/{project}/imports": LEADS,

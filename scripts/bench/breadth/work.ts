@@ -80,6 +80,7 @@ export const WORK: Line[] = [
   { work: "revoke-token {token}", needs: ["token p"] },
   { work: "people" },
   { work: "invite p" },
+  { work: "crowd p" },
   { work: "reset-password script", needs: ["token p"] },
   { work: "person script disable", needs: ["token p"] },
 

@@ -4,6 +4,8 @@ export interface Caller {
   id: number;
   name: string;
   admin: boolean;
+  /** A crowd worker, who has a session and no account. */
+  worker: boolean;
   /** Set for an API token, which is limited to this project and role whatever its user may do. */
   scope: { tokenId: number; projectId: number; role: Role } | null;
 }

@@ -95,6 +95,12 @@ export function heldBackFor(project: Row<"projects">, member: Member): "test" | 
   return member.standing === "many_reports" ? "reports" : undefined;
 }
 
+/** How many more answers a crowd worker may give. Nobody else has a limit. */
+export function answersLeft({ quota }: Pick<Member, "quota">): number {
+  if (!quota) return Number.POSITIVE_INFINITY;
+  return quota.ended ? 0 : Math.max(0, quota.cap - quota.given);
+}
+
 /** Names by member id, including those that came with imported labels. */
 export async function memberNames(reader: Reader, projectId: number): Promise<Map<number, string>> {
   const { members } = reader.tables;

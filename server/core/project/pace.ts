@@ -5,7 +5,7 @@ import { isPaused } from "../../../shared/paused.ts";
 import type { Reader } from "../../db/database.ts";
 import { publishedIn } from "../staging/published.ts";
 import type { Project } from "./lock.ts";
-import type { Member } from "./members.ts";
+import { answersLeft, type Member } from "./members.ts";
 
 export const PACE_WINDOW_MS = 7 * DAY_MS;
 const FEWEST_FOR_PACE = 10;
@@ -15,7 +15,7 @@ const SHORTEST_FOR_PACE_MS = 10 * 60_000;
 export const paceOf = ({ labels, since }: { labels: number; since: number }, now: number): number | null =>
   labels >= FEWEST_FOR_PACE && now - since >= SHORTEST_FOR_PACE_MS ? labels / (now - since) : null;
 
-/** The members who are not paused, excluded, removed or disabled, and have not failed the test. */
+/** The members who are not paused, excluded, removed or disabled, have not failed the test, and are below any cap. */
 export async function activeMembers(reader: Reader, project: Project): Promise<Member[]> {
   const { members, users } = reader.tables;
   const rows = await reader
@@ -27,6 +27,7 @@ export async function activeMembers(reader: Reader, project: Project): Promise<M
     const { id, role, userId, standing } = member;
     const isStopped =
       isPaused(standing) ||
+      answersLeft(member) === 0 ||
       (standing === "failed_test" && project.settings.qualify) ||
       project.exclusions.members.includes(id);
     const isRemoved = userId !== null && (role === null || disabled);

@@ -44,6 +44,9 @@ export async function resolveTasks(
   return [...new Set(resolved)].sort();
 }
 
+export const sameTasks = (first: string[] | null, second: string[] | null): boolean =>
+  JSON.stringify(first?.toSorted() ?? []) === JSON.stringify(second?.toSorted() ?? []);
+
 /** Someone who passed no test of their tasks gets no work at all, not even in tasks that have no test. */
 export function standingAfterTests(member: Pick<Member, "tasks" | "taskResults">): MemberStanding {
   const results = Object.entries(member.taskResults).filter(([task]) => hasTask(member, task));
@@ -75,7 +78,7 @@ async function qualificationWith(
 export async function setTasks(tx: Transaction, actor: Actor, memberId: number, tasks: string[] | null): Promise<void> {
   const { members } = tx.tables;
   const { project, member } = await lockProjectAndMember(tx, actor.projectId, memberId);
-  if (JSON.stringify(member.tasks) === JSON.stringify(tasks)) return;
+  if (sameTasks(member.tasks, tasks)) return;
   const { standing, taskResults } = await qualificationWith(tx, project, member, tasks);
   await tx
     .update(members)

@@ -14,7 +14,16 @@ const credentialByHash = prepared((reader: Reader) => {
   const { credentials, users } = reader.tables;
   const { id: tokenId, projectId, role, expiresAt } = credentials;
   return reader
-    .select({ id: users.id, name: users.name, admin: users.admin, tokenId, projectId, role, expiresAt })
+    .select({
+      id: users.id,
+      name: users.name,
+      admin: users.admin,
+      worker: users.worker,
+      tokenId,
+      projectId,
+      role,
+      expiresAt,
+    })
     .from(credentials)
     .innerJoin(users, eq(users.id, credentials.userId))
     .where(and(eq(credentials.hash, param("hash")), not(users.disabled)))
@@ -24,14 +33,15 @@ const credentialByHash = prepared((reader: Reader) => {
 export async function callerWith(reader: Reader, secret: string): Promise<Caller | null> {
   const [found] = await credentialByHash(reader).execute({ hash: hashSecret(secret) });
   if (!found || (found.expiresAt !== null && found.expiresAt < Date.now())) return null;
-  const { id, name, admin, tokenId, projectId, role } = found;
-  return { id, name, admin, scope: projectId !== null && role !== null ? { tokenId, projectId, role } : null };
+  const { id, name, admin, worker, tokenId, projectId, role } = found;
+  return { id, name, admin, worker, scope: projectId !== null && role !== null ? { tokenId, projectId, role } : null };
 }
 
 /** For what a leaked token must not be able to do. */
 export function inPerson(caller: Caller | null): Caller {
   if (!caller) throw new Refusal("unauthenticated", "Sign in first.");
   if (caller.scope) throw new Refusal("forbidden", "An API token cannot do this. Sign in.");
+  if (caller.worker) throw new Refusal("forbidden", "A crowd worker has no account, and can only label.");
   return caller;
 }
 

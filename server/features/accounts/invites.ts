@@ -1,11 +1,11 @@
 import { and, eq, gt } from "drizzle-orm";
-import { type InviteRequest, userName } from "../../../shared/api/accounts.ts";
+import { type InviteChanges, type InviteRequest, userName } from "../../../shared/api/accounts.ts";
 import { outranks, type Role } from "../../../shared/api/endpoint.ts";
 import type { Caller } from "../../core/project/caller.ts";
 import { type Actor, GOLDPAIR, record } from "../../core/project/events.ts";
 import { lockProject, readProject } from "../../core/project/lock.ts";
 import { findMember, heldBackFor, joinProject, memberNamed } from "../../core/project/members.ts";
-import { resolveTasks, setTasks } from "../../core/project/tasks.ts";
+import { resolveTasks, sameTasks, setTasks } from "../../core/project/tasks.ts";
 import { lockForWrite } from "../../core/project/write-count.ts";
 import { type Database, only, type Reader, type Transaction } from "../../db/database.ts";
 import type { NewRow, Row } from "../../db/schema/index.ts";
@@ -14,7 +14,7 @@ import type { Identity } from "../../platform/identity-provider.ts";
 import { type NewSession, startSession } from "./credentials.ts";
 import { lockMaker } from "./makers.ts";
 import { hashSecret, newSecret } from "./secrets.ts";
-import { createUser, findByIdentity, hasAdmin, requireEnabled, requireIdentityFree, requireUser } from "./users.ts";
+import { createUser, findByIdentity, hasAdmin, requireAccount, requireEnabled, requireIdentityFree } from "./users.ts";
 
 const VALID_MS = 7 * 24 * 60 * 60 * 1000;
 
@@ -58,6 +58,29 @@ export function inviteMember(
   });
 }
 
+export function changeInvite(
+  db: Database,
+  actor: Actor,
+  id: number,
+  { tasks: typed, was }: InviteChanges,
+): Promise<void> {
+  return db.write(async (tx) => {
+    const { invites } = tx.tables;
+    await tx.lock("users");
+    const project = await lockProject(tx, actor.projectId);
+    const isIt = and(eq(invites.id, id), eq(invites.projectId, project.id), eq(invites.kind, "join"));
+    const [invite] = await tx.select().from(invites).where(isIt);
+    if (!invite) throw new Refusal("not_found", "This invitation has been used or withdrawn.");
+    if (was && !sameTasks(was.tasks, invite.tasks))
+      throw new Refusal("conflict", "The tasks of this invitation have changed since you looked. Nothing was done.");
+    const tasks = await resolveTasks(tx, project, typed);
+    if (sameTasks(tasks, invite.tasks)) return;
+    await tx.update(invites).set({ tasks }).where(isIt);
+    const { role, memberName: name, note, uses, used } = invite;
+    await record(tx, actor, { type: "invitation_changed", role, name, note, uses: uses - used, tasks });
+  });
+}
+
 /** Null once there is an admin. */
 export function inviteFirstAdmin(db: Database): Promise<string | null> {
   return db.write(async (tx) => {
@@ -71,7 +94,7 @@ export function inviteReset(db: Database, user: number | string): Promise<string
   return db.write(async (tx) => {
     const { invites } = tx.tables;
     await tx.lock("users");
-    const { id: userId } = requireEnabled(await requireUser(tx, user));
+    const { id: userId } = requireEnabled(await requireAccount(tx, user));
     await tx.delete(invites).where(eq(invites.userId, userId));
     return (await addInvite(tx, { kind: "password", userId })).token;
   });
@@ -143,7 +166,7 @@ async function accountFor(
 ): Promise<Account> {
   const { users, credentials } = tx.tables;
   if (!passwordHash && !identity) {
-    if (kind === "join" && caller?.scope === null) return caller;
+    if (kind === "join" && caller?.scope === null && !caller.worker) return caller;
     throw new Refusal("invalid", "Choose a password.");
   }
   if (userId !== null) {

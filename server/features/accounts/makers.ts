@@ -27,15 +27,20 @@ export async function lockMaker(tx: Transaction, projectId: number, caller?: Cal
  * others. One whose maker is unknown may be theirs, and ends too. The caller holds the lock on users.
  */
 export async function revokeMadeBy(tx: Transaction, actor: Actor, user: { id: number; name: string }): Promise<void> {
-  const { invites, credentials } = tx.tables;
-  const theirs = ({ projectId, madeBy }: typeof invites | typeof credentials) =>
+  const { invites, credentials, crowdLinks } = tx.tables;
+  const theirs = ({ projectId, madeBy }: typeof invites | typeof credentials | typeof crowdLinks) =>
     and(eq(projectId, actor.projectId), or(eq(madeBy, user.id), isNull(madeBy)));
   const links = await tx.delete(invites).where(theirs(invites)).returning();
   const tokens = await tx
     .delete(credentials)
     .where(and(theirs(credentials), ne(credentials.userId, user.id)))
     .returning();
-  const open = links.filter(({ expiresAt }) => expiresAt > Date.now());
+  const closed = await tx
+    .update(crowdLinks)
+    .set({ open: false })
+    .where(and(theirs(crowdLinks), eq(crowdLinks.open, true)))
+    .returning();
+  const open = [...links.filter(({ expiresAt }) => expiresAt > Date.now()), ...closed];
   if (open.length + tokens.length > 0)
     await record(tx, actor, {
       type: "access_revoked",

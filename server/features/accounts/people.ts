@@ -10,7 +10,7 @@ import type { SignInSettings } from "../../settings.ts";
 import { endSessions } from "./credentials.ts";
 import { leadsProject, revokeMadeBy } from "./makers.ts";
 import { listTokens } from "./tokens.ts";
-import { requireUser, type User, waysIn } from "./users.ts";
+import { requireAccount, requireUser, type User, waysIn } from "./users.ts";
 
 export async function listPeople(reader: Reader, settings: SignInSettings): Promise<Person[]> {
   const { users, members, projects, credentials } = reader.tables;
@@ -29,7 +29,8 @@ export async function listPeople(reader: Reader, settings: SignInSettings): Prom
   const sessionsOf = groupBy(sessions, ({ userId }) => userId);
   const tokensOf = groupBy(await listTokens(reader), ({ user }) => user);
 
-  const people = (await reader.select().from(users).orderBy(asc(users.id))).map((user) => ({
+  const accounts = await reader.select().from(users).where(eq(users.worker, false)).orderBy(asc(users.id));
+  const people = accounts.map((user) => ({
     id: user.id,
     name: user.name,
     admin: user.admin,
@@ -93,7 +94,7 @@ export function changePerson(
   return db.write(async (tx) => {
     const { users, invites } = tx.tables;
     await tx.lock("users");
-    const user = await requireUser(tx, id);
+    const user = await requireAccount(tx, id);
     const { admin = user.admin, disabled = user.disabled } = changes;
     if (user.admin && !user.disabled && (!admin || disabled)) {
       await requireOtherAdmin(tx, user, settings);

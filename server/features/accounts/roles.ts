@@ -4,7 +4,7 @@ import { outranks, ROLES, type Role } from "../../../shared/api/endpoint.ts";
 import { type Actor, record } from "../../core/project/events.ts";
 import { lockProject } from "../../core/project/lock.ts";
 import { type Member, memberById } from "../../core/project/members.ts";
-import { resolveTasks, setTasks } from "../../core/project/tasks.ts";
+import { resolveTasks, sameTasks, setTasks } from "../../core/project/tasks.ts";
 import { releaseLeases } from "../../core/state/release-leases.ts";
 import type { Database, Reader, Transaction } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
@@ -54,8 +54,6 @@ export async function requirePresent(
   return { ...member, userId: member.userId };
 }
 
-const tasksKey = (tasks: string[] | null): string => JSON.stringify(tasks?.toSorted() ?? []);
-
 /** A null role removes the member. */
 export function changeMember(
   db: Database,
@@ -69,7 +67,7 @@ export function changeMember(
     const member = await requirePresent(tx, project.id, id);
     const isStale =
       (was.role !== undefined && was.role !== member.role) ||
-      (was.tasks !== undefined && tasksKey(was.tasks) !== tasksKey(member.tasks));
+      (was.tasks !== undefined && !sameTasks(was.tasks, member.tasks));
     if (isStale)
       throw new Refusal(
         "conflict",

@@ -4,7 +4,7 @@ import { originOf } from "../../http/cookies.ts";
 import type { Routes } from "../../http/route.ts";
 import { log } from "../../log.ts";
 import { inPerson } from "./credentials.ts";
-import { inviteMember, inviteUrl, withdrawInvite } from "./invites.ts";
+import { changeInvite, inviteMember, inviteUrl, withdrawInvite } from "./invites.ts";
 import { changeMember } from "./roles.ts";
 import { issueToken, listTokens, revokeToken } from "./tokens.ts";
 
@@ -20,6 +20,10 @@ export const teamRoutes: Routes = (route, { db, config }) => {
     const { id, token } = await inviteMember(db, actor, body, caller);
     return { id, token, url: inviteUrl(originOf(request, config), token) };
   });
+
+  route("PATCH /api/projects/:project/invites/:id", ({ actor, params, body }) =>
+    changeInvite(db, actor, params.id, body),
+  );
 
   route("DELETE /api/projects/:project/invites/:id", ({ actor, params }) => withdrawInvite(db, actor, params.id));
 

@@ -26,6 +26,13 @@ export async function requireUser(reader: Reader, key: number | string): Promise
   return user;
 }
 
+/** A crowd worker's user is no account, so nothing may give it a password or a right. */
+export async function requireAccount(reader: Reader, key: number | string): Promise<User> {
+  const user = await requireUser(reader, key);
+  if (user.worker) throw new Refusal("not_found", `There is no user "${key}".`);
+  return user;
+}
+
 export function requireEnabled(user: User): User {
   if (user.disabled) throw new Refusal("forbidden", `The account ${user.name} is disabled. An admin can enable it.`);
   return user;

@@ -3,7 +3,7 @@ import type { Submission } from "../../../shared/api/labelling.ts";
 import { MAX_SECONDS } from "../../../shared/limits.ts";
 import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
 import { Refusal } from "../../errors.ts";
-import { release, reread } from "./leases.ts";
+import { isQualifying, release, reread } from "./leases.ts";
 import { isClosed } from "./pair/assignments.ts";
 import { isFinal } from "./pair/qualification.ts";
 import type { QueueSession } from "./session.ts";
@@ -54,7 +54,7 @@ export async function submitAnswer<L extends Lease, I extends Item, Body extends
   const now = Date.now();
   const change = await answer.store(submission, secondsOf(body, lease.leasedAt, now), now);
   if (!change) return;
-  if (lease.state !== "done") member.labelled += 1;
+  if (lease.state !== "done") session.countAnswers(1, isQualifying(lease));
   await work.update(session, [lease], { ...change, state: "done" }, item);
   if (lease.state !== "held" && !project.exclusions.rubrics.includes(lease.rubricId)) {
     // The answer is late, and they may have been given the item again under a newer rubric. They need not answer twice.

@@ -5,6 +5,7 @@
 //   skip       held, released -> skipped       unskip   skipped -> held
 import { eq } from "drizzle-orm";
 import { isOfQualification } from "../../core/answers/labels.ts";
+import { answersLeft } from "../../core/project/members.ts";
 import { rubricIdFor } from "../../core/project/rubrics.ts";
 import { only, param, prepared, type Reader } from "../../db/database.ts";
 import { newLeaseToken } from "./lease-token.ts";
@@ -29,6 +30,12 @@ export async function release(session: QueueSession, work: Work, leases: Lease[]
   await work.update(session, leases, { state: "released" });
 }
 
+/** A crowd worker holds no more than they may still answer. It is asked anew for each lease, since the test can end. */
+function mostLeases({ project, member }: QueueSession): number {
+  const left = answersLeft(member);
+  return left > 0 && mustQualify(project, member) ? Number.POSITIVE_INFINITY : left;
+}
+
 /**
  * Renews the person's leases of one kind, takes more until they have `count` in all, and returns those that fit.
  * `before` counts what they hold of kinds that come first. If there is any, leases that do not fit are released,
@@ -46,15 +53,16 @@ export async function hold<L extends Lease>(
   const now = Date.now();
   const expiresAt = now + project.settings.lease_seconds * 1000;
   const held: L[] = [];
+  const isAtCap = (): boolean => before + held.length >= mostLeases(session);
   for (const lease of await work.leases.heldBy(tx, member.id)) {
-    const isDisplaced = before > 0 && held.length >= room;
+    const isDisplaced = (before > 0 && held.length >= room) || isAtCap();
     if (!isDisplaced && (await isRenewable(session, work, lease, now))) {
       await work.save(tx, lease, { expiresAt });
       held.push(lease);
     } else await release(session, work, [lease]);
   }
   if (held.length < room) await release(session, work, await work.leases.expired(tx, project.id));
-  while (held.length < room && !session.pausedFor) {
+  while (held.length < room && !session.pausedFor && !isAtCap()) {
     const offer = await work.next(session, held.length);
     if (!offer) break;
     held.push(await take(session, work, offer, { turn: (held.at(-1)?.turn ?? 0) + 1, leasedAt: now, expiresAt }));

@@ -1,4 +1,5 @@
 import type { LookAhead, QueueReply } from "../../../shared/api/labelling.ts";
+import { answersLeft } from "../../core/project/members.ts";
 import type { Database } from "../../db/database.ts";
 import { ALL_WORK } from "./kinds.ts";
 import { hold, release } from "./leases.ts";
@@ -35,10 +36,12 @@ export async function actAndAdvance(
     slates: takesSlates ? await Promise.all(slates.map((row) => showSlate(db.read, row))) : undefined,
     qualified: qualificationOf(project, member),
     labelled: member.labelled,
+    quota: member.quota ? { cap: member.quota.cap, left: answersLeft(member) } : undefined,
     lease_seconds: project.settings.lease_seconds,
   };
   if (assignment || slates.length > 0) return reply;
   if (pausedFor) return { ...reply, state: "paused", paused_for: pausedFor };
+  if (reply.quota?.left === 0) return { ...reply, state: "finished" };
   return { ...reply, ...(await whyEmpty(db.read, project, member, takesSlates)) };
 }
 

@@ -30,7 +30,7 @@ export async function report(session: QueueSession, work: Work, found: Lease, re
 
   // An answer in the qualification or on a revealed pair is kept, or reporting would be a way to take back a wrong one.
   if (!isQualifying(lease) && !("revealed" in lease && lease.revealed))
-    session.member.labelled -= await work.withdrawAnswers(session, lease);
+    session.countAnswers(-(await work.withdrawAnswers(session, lease)), false);
   const isKept = isQualifying(lease) && state === "done";
   await work.storeReport(session, lease, {
     state: isKept ? "done" : "reported",

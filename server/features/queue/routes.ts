@@ -6,6 +6,7 @@ import type { Database } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 import type { Grants, Routes } from "../../http/route.ts";
 import { sendMedia } from "../../http/send-media.ts";
+import { finishPlace } from "../accounts/crowds/outcomes.ts";
 import { submitAnswer } from "./answers.ts";
 import { historyJob } from "./history.ts";
 import { workOf } from "./kinds.ts";
@@ -41,6 +42,14 @@ export const labellingRoutes: Routes = (route, { db, media }) => {
   route("POST /api/projects/:project/revisit-skipped", async (call) => revisitSkipped(db, await memberOf(call)));
 
   route("POST /api/projects/:project/release", async (call) => releaseUpcoming(db, await memberOf(call)));
+
+  route("POST /api/projects/:project/finish", async (call) => {
+    if (!call.member?.quota)
+      throw new Refusal("forbidden", "You did not join through a crowd link, so there is no code.");
+    const who = await memberOf(call);
+    const { state, skipped = 0 } = await actAndAdvance(db, who, { ahead: 0, slates: true });
+    return finishPlace(db, who, state === "labelling" || skipped > 0);
+  });
 
   route("GET /api/projects/:project/history", async (call) => call.runJob(historyJob, await memberOf(call)));
 

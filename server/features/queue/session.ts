@@ -22,6 +22,7 @@ const saveMember = changeSaver("members", [
   "labelled",
   "standing",
   "taskResults",
+  "quota",
 ]);
 const saveProject = prepared((tx: Transaction) => {
   const { projects } = tx.tables;
@@ -65,6 +66,14 @@ export class QueueSession {
     if (member.standing === "paused" || project.exclusions.members.includes(member.id)) return "person";
     if (member.standing === "many_reports") return "reports";
     return project.paused ? "project" : this.isUngraded ? "ungraded" : undefined;
+  }
+
+  /** Adds to the person's answers, or takes from them. Those of the qualification do not count toward a cap. */
+  countAnswers(change: number, isQualifying: boolean): void {
+    const { member } = this;
+    member.labelled += change;
+    if (member.quota && !isQualifying)
+      member.quota = { ...member.quota, given: Math.max(0, member.quota.given + change) };
   }
 
   /** The person, as an event names them. */
