@@ -139,12 +139,13 @@ export function addQualityCommands(program: Command): void {
   program
     .command("annotator <project> <name>")
     .addArgument(new Argument("<action>", "what to do").choices(Object.keys(STANDING_ACTIONS)))
-    .action(async (name: string, person: string, action: keyof typeof STANDING_ACTIONS, _flags, command: Command) => {
+    .option("--task <name>", "with admit: overrule only the failed test of this task")
+    .action(async (name: string, person: string, action: keyof typeof STANDING_ACTIONS, { task }, command: Command) => {
       const { memberNamed } = await import("../core/project/members.ts");
       const { changeStanding } = await import("../features/quality/member-standing.ts");
       return logged(command, name, async ({ db }, actor) => {
         const member = await memberNamed(db.read, actor.projectId, person);
-        await changeStanding(db, actor, member?.id ?? 0, action);
+        await changeStanding(db, actor, member?.id ?? 0, { action, task });
       });
     });
 

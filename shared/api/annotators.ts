@@ -58,6 +58,7 @@ export const annotatorEndpoints = {
     params: inProject.extend({ id: rowId }),
     body: z.object({
       action: z.enum(["pause", "admit", "retest"]),
+      task: z.string().optional().describe("With `admit`: overrule only the failed test of this task"),
       was: z
         .enum(STANDINGS)
         .optional()

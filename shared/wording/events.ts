@@ -115,8 +115,8 @@ const SENTENCES = {
     exclusion(excluded, `of ${name}`),
   rubric_exclusion_changed: ({ name, version, excluded }: RubricVersion & { rubric_id: number; excluded: boolean }) =>
     exclusion(excluded, `given under ${name} version ${version}`),
-  standing_changed: ({ name, action }: OfMember & { action: keyof typeof STANDING_CHANGED }) =>
-    `${STANDING_CHANGED[action]} ${name}`,
+  standing_changed: ({ name, action, task }: OfMember & { action: keyof typeof STANDING_CHANGED; task?: string }) =>
+    `${STANDING_CHANGED[action]} ${name}${task === undefined ? "" : task ? ` for the task ${task}` : " for pairs without a task"}`,
   tasks_changed: ({ name, tasks }: OfMember & { tasks: string[] | null }) =>
     `Set the tasks of ${name} to ${tasks?.join(", ") ?? "all"}`,
   test_passed: (event: TestResult) => `${event.name} passed ${testWithScore(event)}`,

@@ -13,7 +13,10 @@ withSite((started) => {
 /** Each of the three tasks has a practice pair, two test pairs, a hidden check and two pairs of real work. */
 async function withTests(settings = {}) {
   const rows = routedRows("all", 18, ["image", "code", "text"]);
-  const project = await site.project({ "pairs.jsonl": rows }, { settings: { qualify: true, check_share: 0, ...settings } });
+  const project = await site.project(
+    { "pairs.jsonl": rows },
+    { settings: { qualify: true, check_share: 0, ...settings } },
+  );
   const { pairs } = await site.admin.get(`/api/projects/${project}/pairs`);
   for (const [place, { id, number }] of pairs.slice(0, 12).entries()) {
     const use = ["practice", "test", "test", "check"][Math.floor(place / 3)];
@@ -35,7 +38,8 @@ async function work(project, person, failing = []) {
 }
 
 const whole = (task) => ["practice", "test", "test", "work", "work"].map((kind) => `${task} ${kind}`);
-const act = (project, id, action) => site.admin.post(`/api/projects/${project}/members/${id}/standing`, { action });
+const act = (project, id, action, task?) =>
+  site.admin.post(`/api/projects/${project}/members/${id}/standing`, { action, task });
 
 test("an expert meets practice, the test, checks and work of their own task only", async () => {
   const project = await withTests({ check_share: 0.5 });
@@ -76,6 +80,22 @@ test("failing every test gives no work, and ending the qualification gives all o
   await site.admin.ok("PATCH", `/api/projects/${project}`, { qualify: false });
   expect((await work(project, person)).given).toEqual(["code work", "code work", "text work", "text work"]);
   expect((await work(project, partly)).given).toEqual(["code work", "code work"]);
+});
+
+test("admitting someone for one failed task leaves the other closed, and does not end a pause", async () => {
+  const project = await withTests();
+  const person = await withTasks(site, project, "doubtful", ["code", "text"]);
+  await work(project, person, ["code", "text"]);
+  const { done } = await site.cli("annotator", project, person.name, "admit", "--task", "Code");
+  expect(done).toBe("Admitted doubtful for the task Code");
+  expect((await work(project, person)).given).toEqual(["code work", "code work"]);
+
+  const id = await changeTasks(site, project, person, ["code", "text"]);
+  await expect(act(project, id, "admit", "code")).rejects.toThrow(/409 .*no failed test/);
+  await expect(act(project, id, "pause", "text")).rejects.toThrow(/400 .*only with admit/);
+  await act(project, id, "pause");
+  await act(project, id, "admit", "text");
+  expect(await work(project, person)).toMatchObject({ given: [], reply: { state: "paused" } });
 });
 
 test("someone who gains a task takes its test, and not again the one that they passed", async () => {

@@ -1,6 +1,6 @@
 import { useParams } from "@tanstack/react-router";
 import { type ReactNode, useState } from "react";
-import type { Annotator } from "../../../shared/api/annotators.ts";
+import type { Annotator, STANDING_ACTIONS } from "../../../shared/api/annotators.ts";
 import type { ProjectDetail } from "../../../shared/api/projects.ts";
 import { isPaused } from "../../../shared/paused.ts";
 import { describeRating, type ScaleName } from "../../../shared/scales.ts";
@@ -113,11 +113,19 @@ function Habits({ annotator }: { annotator: Annotator }): ReactNode {
   );
 }
 
+interface TasksProps {
+  annotator: Annotator;
+  project: ProjectDetail;
+  busy: boolean;
+  onAdmit(task: string): void;
+}
+
 /** The tasks that they may be given, and those that a failed test keeps from them. */
-function Tasks({ annotator, project }: { annotator: Annotator; project: ProjectDetail }): ReactNode {
-  const { tasks, task_results, standing } = annotator;
+function Tasks({ annotator, project, busy, onAdmit }: TasksProps): ReactNode {
+  const { tasks, task_results, standing, excluded } = annotator;
   const results = new Map(project.qualify ? Object.entries(task_results) : []);
   const own = tasks ?? [...project.tasks, ...(results.has("") ? [""] : [])];
+  const failed = own.filter((task) => results.get(task) === false);
   if (!standing || (tasks === null && project.tasks.length === 0)) return null;
   return (
     <p className="flex flex-wrap items-center gap-1.5">
@@ -131,6 +139,13 @@ function Tasks({ annotator, project }: { annotator: Annotator; project: ProjectD
           </Badge>
         );
       })}
+      {!excluded &&
+        failed.map((task) => (
+          // The next button takes this one's place, where the second half of a double click would land.
+          <Button key={task} size="small" disabled={busy} onClick={({ detail }) => detail < 2 && onAdmit(task)}>
+            Admit for {task || "pairs without a task"}
+          </Button>
+        ))}
     </p>
   );
 }
@@ -143,10 +158,10 @@ export function AnnotatorPage(): ReactNode {
     (each) => each.id === id,
   );
   const [excluding, setExcluding] = useState<boolean>();
-  const change = useChange((action: "pause" | "admit" | "retest") =>
+  const change = useChange((body: { action: keyof typeof STANDING_ACTIONS; task?: string }) =>
     api("POST /api/projects/:project/members/:id/standing", {
       params: { ...params, id },
-      body: { action, was: annotator?.standing ?? undefined },
+      body: { ...body, was: annotator?.standing ?? undefined },
     }),
   );
   if (!annotator) throw new ApiError(404, "This project has no such annotator.");
@@ -169,10 +184,10 @@ export function AnnotatorPage(): ReactNode {
       actions={
         <>
           {standing && !excluded && project.qualify && standing !== "new" && (
-            <Button onClick={() => change.mutate("retest")}>Test again</Button>
+            <Button onClick={() => change.mutate({ action: "retest" })}>Test again</Button>
           )}
           {standing && !excluded && (
-            <Button onClick={() => change.mutate(heldBack ? "admit" : "pause")}>
+            <Button onClick={() => change.mutate({ action: heldBack ? "admit" : "pause" })}>
               {heldBack ? "Let them label" : "Pause"}
             </Button>
           )}
@@ -183,7 +198,12 @@ export function AnnotatorPage(): ReactNode {
       }
     >
       <Failed error={change.error} />
-      <Tasks annotator={annotator} project={project} />
+      <Tasks
+        annotator={annotator}
+        project={project}
+        busy={change.isPending}
+        onAdmit={(task) => change.mutate({ action: "admit", task })}
+      />
       {flags.length > 0 && (
         <ul className="flex flex-col gap-1 rounded-lg bg-danger/10 px-4 py-3">
           {flags.map(({ kind, message, p }) => (

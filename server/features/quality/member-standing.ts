@@ -2,6 +2,7 @@ import { and, eq, inArray } from "drizzle-orm";
 import { type MemberStanding, STANDING_ACTIONS } from "../../../shared/api/annotators.ts";
 import { mapValues } from "../../../shared/group.ts";
 import { isPaused } from "../../../shared/paused.ts";
+import { nameKey } from "../../../shared/text.ts";
 import { QUALIFICATION } from "../../core/answers/labels.ts";
 import { type Actor, record } from "../../core/project/events.ts";
 import { lockProjectAndMember } from "../../core/project/lock.ts";
@@ -20,13 +21,24 @@ function resultsAfter(action: keyof typeof STANDING_ACTIONS, member: Member): Me
   return action === "pause" || endsPause ? member.taskResults : mapValues(member.taskResults, () => true);
 }
 
-export function changeStanding(
+/** Overrules one failed test. A pause, and any test that they have yet to take, stay as they are. */
+function admittedFor(member: Member, task: string): Pick<Member, "standing" | "taskResults"> {
+  const failed = Object.keys(member.taskResults).filter((each) => !member.taskResults[each]);
+  const named = failed.find((each) => each === task) ?? failed.find((each) => nameKey(each) === nameKey(task));
+  if (named === undefined)
+    throw new Refusal("conflict", `${member.name} has no failed test for the task "${task}". Nothing was done.`);
+  const taskResults = { ...member.taskResults, [named]: true };
+  const standing = member.standing === "failed_test" ? standingAfterTests({ ...member, taskResults }) : member.standing;
+  return { standing, taskResults };
+}
+
+export async function changeStanding(
   db: Database,
   actor: Actor,
   memberId: number,
-  action: keyof typeof STANDING_ACTIONS,
-  was?: MemberStanding,
+  { action, task, was }: { action: keyof typeof STANDING_ACTIONS; task?: string; was?: MemberStanding },
 ): Promise<void> {
+  if (task !== undefined && action !== "admit") throw new Refusal("invalid", "A task can be given only with admit.");
   return db.write(async (tx) => {
     const { members, assignments } = tx.tables;
     const found = await tx
@@ -36,13 +48,15 @@ export function changeStanding(
     if (!found[0]?.role) throw new Refusal("not_found", "Nobody with access to this project has that name or id.");
 
     const { member } = await lockProjectAndMember(tx, actor.projectId, memberId);
-    const standing = STANDING_ACTIONS[action];
     if (was && was !== member.standing)
       throw new Refusal("conflict", `${member.name}'s standing has changed since you looked. Nothing was done.`);
-    const taskResults = resultsAfter(action, member);
+    const changes =
+      task === undefined
+        ? { standing: STANDING_ACTIONS[action], taskResults: resultsAfter(action, member), admittedAt: Date.now() }
+        : admittedFor(member, task);
     await tx
       .update(members)
-      .set({ standing, taskResults, admittedAt: Date.now(), ...FROM_THE_START })
+      .set({ ...changes, ...FROM_THE_START })
       .where(eq(members.id, memberId));
     if (action !== "admit") await releaseLeases(tx, member);
     if (action === "retest") {
@@ -53,6 +67,6 @@ export function changeStanding(
       );
       await tx.update(assignments).set({ state: "released" }).where(ofQualification);
     }
-    await record(tx, actor, { type: "standing_changed", member_id: memberId, name: member.name, action });
+    await record(tx, actor, { type: "standing_changed", member_id: memberId, name: member.name, action, task });
   });
 }

@@ -41,7 +41,7 @@ export const qualityRoutes: Routes = (route, { db }) => {
   route("GET /api/projects/:project/known-answers", ({ project }) => knownAnswers(db.read, project));
 
   route("POST /api/projects/:project/members/:id/standing", ({ actor, params, body }) =>
-    changeStanding(db, actor, params.id, body.action, body.was),
+    changeStanding(db, actor, params.id, body),
   );
 
   route("GET /api/projects/:project/log", ({ project, query }) => eventLog(db.read, project.id, query.before));
