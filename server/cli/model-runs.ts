@@ -1,5 +1,4 @@
 // What `judge` and `generate` share.
-import { readFileSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import type { z } from "zod";
 import { describeRun } from "../../shared/wording/runs.ts";
@@ -37,11 +36,10 @@ export async function actOnRun<Kind extends RunKind, Estimate>(
   command: Command,
 ): Promise<void> {
   const { addRun, cancelRun, refuseIfRunning } = await import("../features/ai/runs/records.ts");
+  const { readYamlFile } = await import("../formats/yaml.ts");
   const { kind, describeEstimate } = runner;
   const { config, dryRun, cancel, ...flags } = command.opts();
-  if (config && (statSync(config, { throwIfNoEntry: false })?.isDirectory() ?? true))
-    throw new Refusal("not_found", `There is no file "${config}".`);
-  const configs = config ? runner.parse(readFileSync(config, "utf8"), config) : undefined;
+  const configs = config ? runner.parse(readYamlFile(config), config) : undefined;
   const options = checked(runner.options, flags);
 
   const describeResult = (run: RunOf<Kind>): string =>

@@ -1,4 +1,3 @@
-import { existsSync, readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { z } from "zod";
 import { shortText } from "../../shared/api/endpoint.ts";
@@ -12,8 +11,8 @@ import { actorIn, asFields, asNumber, COMMAND_LINE, checked, run, runJobIn, tabl
 export async function rubricFrom(nameOrFile: string): Promise<Rubric> {
   const { parseRubric, resolveRubric } = await import("../core/project/rubric-files.ts");
   if (!/\.ya?ml$/i.test(nameOrFile)) return resolveRubric({ name: nameOrFile });
-  if (!existsSync(nameOrFile)) throw new Refusal("not_found", `There is no file "${nameOrFile}".`);
-  return parseRubric(readFileSync(nameOrFile, "utf8"), nameOrFile);
+  const { readYamlFile } = await import("../formats/yaml.ts");
+  return parseRubric(readYamlFile(nameOrFile), nameOrFile);
 }
 
 function asSwitch(text: string): boolean {

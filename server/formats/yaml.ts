@@ -1,6 +1,16 @@
+import { isUtf8 } from "node:buffer";
+import { readFileSync, statSync } from "node:fs";
 import { LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { Refusal } from "../errors.ts";
+
+export function readYamlFile(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)
+    throw new Refusal("not_found", `There is no file "${path}".`);
+  const bytes = readFileSync(path);
+  if (!isUtf8(bytes)) throw new Refusal("invalid", `"${path}" is not UTF-8 text. Save it as UTF-8.`);
+  return bytes.toString();
+}
 
 /** Checks a YAML file against `schema`, and names each mistake's line and field. `what` is the kind of file. */
 export function parseYaml<Schema extends z.ZodType>(
@@ -24,8 +34,10 @@ export function parseYaml<Schema extends z.ZodType>(
 
   const parsed = schema.safeParse(plainValue(document, what));
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.map(({ path, message }) => {
-    const node = (document.getIn(path, true) ?? document.getIn(path.slice(0, -1), true)) as
+  const problems = parsed.error.issues.map((issue) => {
+    const { path, message } = issue;
+    const at = issue.code === "unrecognized_keys" ? [...path, issue.keys[0]] : path;
+    const node = (document.getIn(at, true) ?? document.getIn(at.slice(0, -1), true)) as
       | { range?: number[] }
       | undefined;
     return { file, line: lineAt(node?.range?.[0]), field: path.join(".") || null, cause: message };
