@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { Client, PASSWORD } from "../support/client.ts";
 import { goodSide, image, labelRows, pairRows, png, range, verdictRows } from "../support/data.ts";
+import { ask, labelEach, makeCheck, openAll } from "../support/feedback.ts";
 import { deskOf, goodPane, numberOf, splitPairs } from "../support/review.ts";
 import type { Site } from "../support/site.ts";
 import { withSite } from "../support/suite.ts";
@@ -60,6 +61,13 @@ test("only unsettled and reported pairs come, and never one with a known answer 
   await site.cli("filter", project, "--audit", "0");
   await site.admin.ok("PUT", `${await pathOf(project, 7)}/known-answer`, { known: { use: "check", winner: "a" } });
   await site.admin.post(`${await pathOf(project, 8)}/adjudication`, { action: "discard" });
+  const benchmark = { "pairs.jsonl": pairRows(10, () => ({ winner: "a" })).slice(9) };
+  await site.admin.import(
+    project,
+    { ...benchmark, "l.jsonl": labelRows("secret-id-9", [-2, 0, 2]) },
+    { as_gold: true },
+  );
+  expect((await pairsOf(project))[9].stage).toBe("gold");
   expect((await pairsOf(project))[6].stage).toBe("easy");
   await site.admin.ok("PATCH", `/api/projects/${project}`, { check_share: 0 });
   const reporter = await site.member(project);
@@ -106,6 +114,7 @@ test("labels come without names, turned to the reviewer's sides, and say which w
       rationale: text,
       criteria: { [criterion.key]: { left: 3, right: 0 } },
       notes: { left: text },
+      evidence: { left: [{ criterion: null, spot: { kind: "text", part: 0, quote: text, occurrence: 0 } }] },
     });
   }
   const desk = await reviewer(project);
@@ -118,6 +127,10 @@ test("labels come without names, turned to the reviewer's sides, and say which w
   expect(item.labels.map(({ criteria }) => criteria[criterion.key])).toEqual([
     { left: 3, right: 0 },
     { left: 0, right: 3 },
+  ]);
+  expect(item.labels.map(({ evidence }) => evidence)).toMatchObject([
+    { left: [{ spot: { quote: left } }], right: [] },
+    { left: [], right: [{ spot: { quote: right } }] },
   ]);
   for (const { name } of people) expect(desk.client.received.join()).not.toContain(name);
 
@@ -199,7 +212,7 @@ test("a question comes first, on its author's sides and without labels, and its 
   const [one, asker] = await site.members(project, 2);
   await one.label((await one.next(project)).assignment, 2);
   const { assignment } = await asker.next(project);
-  await asker.post(`/api/assignments/${assignment.id}/question`, { text: "Does the left one's tone count?" });
+  await ask(asker, assignment, "Does the left one's tone count?");
 
   const [desk, other] = [await reviewer(project), await reviewer(project)];
   const item = await desk.first();
@@ -210,10 +223,65 @@ test("a question comes first, on its author's sides and without labels, and its 
   for (const _ of range(2)) expect((await desk.act(item, "answer", { answer: "It does." })).status).toBe(200);
   expect((await desk.act(item, "undo")).status).toBe(409);
 
-  const [message] = (await asker.get(`/api/projects/${project}/inbox`)).messages;
-  const opened = await asker.post(`/api/projects/${project}/inbox/${message.id}/open`);
-  expect(opened).toMatchObject({ text: "It does.", author: desk.client.name });
+  expect(await openAll(asker, project)).toMatchObject([{ text: "It does.", author: desk.client.name }]);
   expect(await desk.next()).toMatchObject({ reviewed: 1, last: null, left: { pairs: 2, questions: 0 } });
+});
+
+test("questions on a hidden check, an audited easy pair and a hard pair look the same", async () => {
+  const project = await site.project({
+    "pairs.jsonl": pairRows(3),
+    "verdicts.jsonl": [
+      ...verdictRows("secret-id-1", { one: "b", two: "b" }),
+      ...verdictRows("secret-id-2", { one: "a", two: "b" }),
+    ],
+  });
+  await site.cli("filter", project, "--audit", "1");
+  await makeCheck(site, project, 0);
+  await site.query(
+    `update projects set settings = replace(settings, '"check_share":0.05', '"check_share":1') where name = '${project}'`,
+  );
+  const asker = await site.member(project);
+  for (const assignment of await labelEach(asker, project, () => 1)) await ask(asker, assignment, "Why?");
+
+  const desk = await reviewer(project);
+  const items = await desk.skipAll();
+  expect(sorted(items.map(numberOf))).toEqual([0, 1, 2]);
+  expect(new Set(items.map(({ id, prompt, left, right, ...rest }) => JSON.stringify(rest))).size).toBe(1);
+  expect(desk.client.received.join()).not.toMatch(new RegExp(`secret|${asker.name}`));
+});
+
+test("a pilot limits the queue, a new report outdates a decision, and a paused project is still reviewed", async () => {
+  const project = await site.project();
+  await site.admin.import(project, splitPairs(5), { batch: "trial" });
+  const limit = (change) => site.admin.ok("PATCH", `/api/projects/${project}/batches/trial`, change);
+  await limit({ limit: 2 });
+  const [desk, other] = [await reviewer(project), await reviewer(project)];
+  expect(await desk.client.get(`/api/projects/${project}/reviews`)).toMatchObject({ pairs: 2 });
+  const [item, ahead] = (await desk.next(3)).items;
+  expect((await other.next()).items).toEqual([]);
+  await desk.client.post(`/api/projects/${project}/reviews/release`);
+  expect((await other.skipAll()).map(numberOf)).toEqual([numberOf(ahead)]);
+
+  await desk.decide(item, "more");
+  const [first, second] = await site.members(project, 2);
+  const leases = [(await first.next(project)).assignment, (await second.next(project)).assignment];
+  await first.post(`/api/assignments/${leases[0].id}/report`, { reason: "Cut off." });
+  const reported = await other.first();
+  await second.post(`/api/assignments/${leases[1].id}/report`, { reason: "Garbled." });
+  expect((await other.decide(reported, "requeue")).status).toBe(409);
+  const fresh = await other.first();
+  expect(fresh.reports.map(({ reason }) => reason)).toEqual(["Cut off.", "Garbled."]);
+
+  await site.admin.ok("PATCH", `/api/projects/${project}`, { paused: true });
+  expect((await other.decide(fresh, "left")).status).toBe(200);
+  expect((await other.act(fresh, "skip")).status).toBe(409);
+  await site.admin.post(`${await pathOf(project, numberOf(item))}/adjudication`, { action: "undo" });
+  expect((await detailOf(project, item)).winner).toBeNull();
+
+  await limit({ held: true, limit: null });
+  expect(await desk.next()).toMatchObject({ items: [], left: { pairs: 0 } });
+  await site.admin.post(`/api/projects/${project}/exclusions`, { annotator: desk.client.name });
+  expect((await desk.next()).paused).toBe(true);
 });
 
 test("a link never lowers a role, a token has the lower of two, and a paused reviewer decides nothing", async () => {
@@ -239,60 +307,73 @@ test("a link never lowers a role, a token has the lower of two, and a paused rev
   expect((await desk.decide(item, "left")).body.error.message).toMatch(/reviewers and leads.*you are an annotator/);
 });
 
-test("through every route, a reviewer's token changes nothing else and reads nothing that unblinds a pair", async () => {
-  const project = await site.project({
-    ...splitPairs(4, (index) => ({ prompt: [{ type: "text", text: `Question ${index}` }, image("secret-file.png")] })),
-    "secret-file.png": await png("red"),
-    "verdicts.jsonl": range(4).flatMap((index) =>
-      verdictRows(`secret-id-${index}`, { "secret-judge": "a", "secret-rival": "b" }),
-    ),
-  });
-  await site.cli("filter", project);
-  const { token } = await site.cli("token", project, "blind", "--role", "reviewer");
-  const desk = deskOf(new Client(site.url, { authorization: `Bearer ${token}` }), project);
-  const { client } = desk;
-  const [item, stale] = (await desk.next(1)).items;
-  await site.admin.post(`${await pathOf(project, numberOf(stale))}/adjudication`, { action: "a" });
-  const lead = await detailOf(project, item);
-  const file = lead.prompt[1].url.split("/").at(-1);
-  await site.admin.post(`${await pathOf(project, numberOf(stale))}/adjudication`, { action: "more" });
-  const { assignment } = await (await site.member(project)).next(project);
-  const snapshot = async () => [await site.admin.get(`/api/projects/${project}/log`), await pairsOf(project)];
-  const before = await snapshot();
+test.each(["token", "session"])(
+  "through every route, a reviewer's %s changes nothing else and unblinds no pair",
+  async (way) => {
+    const project = await site.project({
+      ...splitPairs(4, (index) => ({
+        prompt: [{ type: "text", text: `Question ${index}` }, image("secret-file.png")],
+      })),
+      "secret-file.png": await png("red"),
+      "verdicts.jsonl": range(4).flatMap((index) =>
+        verdictRows(`secret-id-${index}`, { "secret-judge": "a", "secret-rival": "b" }),
+      ),
+    });
+    await site.cli("filter", project);
+    const { token } = await site.cli("token", project, "blind", "--role", "reviewer");
+    const script = new Client(site.url, { authorization: `Bearer ${token}` });
+    const desk = way === "token" ? deskOf(script, project) : await reviewer(project);
+    const { client } = desk;
+    const [item, stale] = (await desk.next(1)).items;
+    await site.admin.post(`${await pathOf(project, numberOf(stale))}/adjudication`, { action: "a" });
+    const lead = await detailOf(project, item);
+    const file = lead.prompt[1].url.split("/").at(-1);
+    await site.admin.post(`${await pathOf(project, numberOf(stale))}/adjudication`, { action: "more" });
+    const { assignment } = await (await site.member(project)).next(project);
+    const snapshot = async () => [await site.admin.get(`/api/projects/${project}/log`), await pairsOf(project)];
+    const before = await snapshot();
 
-  const values = { project, review: item.id, assignment: assignment.id, id: item.rubric_id, number: lead.number };
-  Object.assign(values, { pane: "prompt", index: 0, file, format: "gold" });
-  const { paths } = await site.admin.get("/api/openapi.json");
-  // These refuse a token only once their body is valid.
-  const bodies = {
-    "/api/account/password": { current: PASSWORD, password: PASSWORD },
-    "/api/account/unlink": { password: PASSWORD },
-  };
-  expect((await client.send("POST", "/api/projects", { name: "mine" })).status).toBe(403);
-  const admitted = [];
-  for (const [route, methods] of Object.entries(paths)) {
-    for (const method of Object.keys(methods).map((name) => name.toUpperCase())) {
-      const path = route.replace(/\{(.+?)\}/g, (_, name) => values[name] ?? "x");
-      const { status } = await client.send(method, path, bodies[route]);
-      const isPublic = methods[method.toLowerCase()].security.length === 0;
-      if (!isPublic && status !== 403 && status !== 404)
-        admitted.push(`${method} ${route.replace("/api/projects/{project}", "")}`);
+    const values = { project, review: item.id, assignment: assignment.id, id: item.rubric_id, number: lead.number };
+    Object.assign(values, { pane: "prompt", index: 0, file, format: "gold" });
+    const { paths } = await site.admin.get("/api/openapi.json");
+    // These refuse a token only once their body is valid.
+    const bodies = {
+      "/api/account/password": { current: PASSWORD, password: PASSWORD },
+      "/api/account/unlink": { password: PASSWORD },
+    };
+    expect((await client.send("POST", "/api/projects", { name: "mine" })).status).toBe(403);
+    const admitted = [];
+    for (const [route, methods] of Object.entries(paths)) {
+      for (const method of Object.keys(methods).map((name) => name.toUpperCase())) {
+        const inProject = route.startsWith("/api/projects/{project}");
+        // A person may sign out and change their own account.
+        if (way === "session" && /^\/api\/(account|session)/.test(route)) continue;
+        const path = route.replace(/\{(.+?)\}/g, (_, name) => values[name] ?? "x");
+        const { status } = await client.send(method, path, bodies[route]);
+        const isPublic = methods[method.toLowerCase()].security.length === 0;
+        // Within the project, "not found" could mean that only the made-up id was refused.
+        if (!isPublic && status !== 403 && (inProject || status !== 404))
+          admitted.push(`${method} ${route.replace("/api/projects/{project}", "")}`);
+      }
     }
-  }
-  expect(admitted.filter((route) => !route.includes(" /reviews")).sort()).toEqual([
-    "GET /api/projects",
-    "GET /api/rubrics",
-    "GET /rubrics/{id}",
-    "POST /api/projects",
-  ]);
-  expect(await snapshot()).toEqual(before);
+    const harmless = ["GET /api/projects", "GET /api/rubrics", "POST /api/projects", "POST /api/rubrics/read"];
+    harmless.push("GET /guidance", "GET /inbox", "GET /rubrics/{id}");
+    // Someone who was an annotator keeps their own history, and their queue stays empty.
+    if (way === "session") {
+      harmless.push("GET /history", "POST /next", "POST /release", "POST /revisit-skipped");
+      harmless.push("POST /rubrics/{id}/acknowledge");
+      expect((await client.next(project, "?ahead=1")).assignment).toBeNull();
+    }
+    expect(admitted.filter((route) => !route.includes(" /reviews")).sort()).toEqual(harmless.sort());
+    expect(await snapshot()).toEqual(before);
 
-  expect((await client.send("GET", item.prompt[1].url)).headers.get("content-type")).toMatch(/^image\//);
-  expect((await desk.decide(stale, "left")).status).toBe(409);
-  expect((await desk.decide(await desk.first(), "left", { note: "Yes." })).status).toBe(200);
-  expect((await desk.act(item, "undo")).status).toBe(200);
-  await desk.skipAll();
-  const received = client.received.join("\n");
-  expect(received).not.toMatch(/secret|rater-|verdict|"(easy|hard|audit|check|known\w*|a|b|ab|ba)"|Left was/);
-  expect(received).not.toContain(file.split(".")[0]);
-});
+    expect((await client.send("GET", item.prompt[1].url)).headers.get("content-type")).toMatch(/^image\//);
+    expect((await desk.decide(stale, "left")).status).toBe(409);
+    expect((await desk.decide(await desk.first(), "left", { note: "Yes." })).status).toBe(200);
+    expect((await desk.act(item, "undo")).status).toBe(200);
+    await desk.skipAll();
+    const received = client.received.join("\n");
+    expect(received).not.toMatch(/secret|rater-|verdict|"(easy|hard|audit|check|known\w*|a|b|ab|ba)"|Left was/);
+    expect(received).not.toContain(file.split(".")[0]);
+  },
+);

@@ -99,6 +99,36 @@ test("a decision on a pair that a lead has since decided is refused, and its not
   expect((await pairsOf(project))[0].stage).toBe("discarded");
 });
 
+test("a stale tab cannot take back a decision by skipping, and Back keeps a lead's note", async () => {
+  const project = await suite.site.project(splitPairs(2));
+  const { screen, context } = await review(project);
+  const stale = new ReviewScreen(await context.newPage());
+  await stale.page.goto(`/projects/${project}/review`);
+  await stale.settled();
+  const number = await screen.number();
+  await screen.decideGood();
+  await screen.see("1 reviewed");
+  await stale.press("Shift+S");
+  await stale.see("1 reviewed");
+  expect(await stale.page.getByRole("button", { name: "Undo" }).count()).toBe(0);
+  expect((await detailOf(project, number)).stage).toBe("gold");
+  await stale.page.close();
+
+  await screen.settled();
+  await screen.press("Shift+S", "Shift+S");
+  await screen.see("Revisit 1 skipped item");
+  const lead = new ReviewScreen(await (await suite.profile(suite.site.admin)).newPage());
+  await lead.page.goto(`/projects/${project}/log`);
+  await lead.page.getByRole("link", { name: "Review 1", exact: true }).click();
+  await lead.ready();
+  await lead.press("2");
+  await lead.page.keyboard.type("Half a thought");
+  await lead.page.goBack();
+  await lead.page.getByRole("navigation", { name: "Project" }).waitFor();
+  await lead.page.goForward();
+  expect(await lead.note().inputValue()).toBe("Half a thought");
+});
+
 test("no winner can be chosen before the images are seen", async () => {
   const project = await suite.site.project({
     ...splitPairs(1, () => ({ response_a: [image("a.png")], response_b: [image("b.png")] })),
@@ -121,8 +151,10 @@ test("no winner can be chosen before the images are seen", async () => {
   await screen.press("Control+Enter");
   await screen.see("Choose a decision first");
   await screen.press("Escape");
+  expect((await detailOf(project, 0)).decision).toBeNull();
   await screen.decide("2");
   await screen.see("1 reviewed");
+  expect((await pairsOf(project))[0].stage).toBe("gold");
 });
 
 test("a question is answered, and labels say which way round they were given, without faults of accessibility", async () => {
@@ -141,9 +173,13 @@ test("a question is answered, and labels say which way round they were given, wi
   const { screen, page } = await review(project, { colorScheme: "dark" });
   await screen.see("Does tone count?");
   expect(await accessibilityFaults(page)).toEqual([]);
+  await screen.press("1", "Control+Enter");
+  await screen.see("This is a question");
+  await screen.press("Backspace");
   await page.keyboard.type("Only if it misleads.");
   await screen.press("Control+Enter");
   await screen.see("Sides swapped");
+  await screen.see("1 left · 1 right");
   await screen.see("They saw the sides as you do");
   await screen.see("1 reviewed");
   expect(await site.count("messages where text = 'Only if it misleads.'")).toBe(1);

@@ -2,7 +2,9 @@ import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ReviewedLabel, ReviewItem } from "../../../shared/api/review.ts";
 import { PANES } from "../../../shared/orientation.ts";
+import type { Rubric } from "../../../shared/rubric.ts";
 import { describeRating, winnerOf } from "../../../shared/scales.ts";
+import { RubricGuide } from "../../content/rubric-guide.tsx";
 import type { Viewer } from "../../content/viewer.ts";
 import { Badge } from "../../ui/page.tsx";
 import { LabelDetails } from "../pairs/label-details.tsx";
@@ -30,8 +32,8 @@ const hasWords = ({ rationale, notes, answers }: ReviewedLabel): boolean =>
   Boolean(rationale || PANES.some((pane) => notes[pane])) ||
   Object.values(answers ?? {}).some((answer) => typeof answer === "string");
 
-/** Why the item is here: the question, or the reports and the labels. */
-export function CasePanel({ item, viewer }: { item: ReviewItem; viewer: Viewer }): ReactNode {
+/** Why the item is here: the question with the guidance to answer it from, or the reports and the labels. */
+export function CasePanel({ item, rubric, viewer }: { item: ReviewItem; rubric: Rubric; viewer: Viewer }): ReactNode {
   const { question, reports, labels, scale } = item;
   if (question !== undefined)
     return (
@@ -43,6 +45,9 @@ export function CasePanel({ item, viewer }: { item: ReviewItem; viewer: Viewer }
           They saw the sides as you do. Your answer goes to them alone, under your name. They may not have labelled the
           pair yet, so explain the guidance and leave the choice to them.
         </p>
+        <div className="mt-1 border-t pt-3">
+          <RubricGuide rubric={rubric} />
+        </div>
       </div>
     );
   return (

@@ -17,7 +17,7 @@ import { CasePanel } from "./case-panel.tsx";
 import { DecisionBar } from "./decision-bar.tsx";
 import type { Act, Desk } from "./desk.ts";
 import { useReviewDraft } from "./use-review-draft.ts";
-import { CHOICES, REASONS } from "./wording.ts";
+import { CHOICES, describeVotes, REASONS } from "./wording.ts";
 
 const TITLES = { left: "Left", right: "Right" };
 
@@ -57,11 +57,12 @@ export function ReviewScreen({ desk, item, rubric, showsGuide, setShowsGuide }: 
   const send = (): void => {
     const { action, rationale } = draft.latest();
     const seconds = draft.seconds();
-    if (item.reason === "question" && rationale.trim())
+    // A digit alone is a decision typed out of habit, and an answer cannot be taken back.
+    if (item.reason === "question" && findStrayDigits(rationale, CHOICES.length)?.rest !== "" && rationale.trim())
       actOnce({ kind: "answer", body: { answer: rationale, seconds } });
     else if (action && possible.includes(action))
       actOnce({ kind: "decision", body: { action, note: rationale, version: item.version, seconds } });
-    else if (item.reason === "question") showHint("Write an answer first.");
+    else if (item.reason === "question") showHint("This is a question. Write an answer in words first.");
     else showHint(action ? "The media are still loading." : "Choose a decision first.");
   };
   const submit = (): void => {
@@ -95,7 +96,7 @@ export function ReviewScreen({ desk, item, rubric, showsGuide, setShowsGuide }: 
   });
 
   const notice =
-    (isLapsed && "This no longer waits for you: someone else has dealt with it, or has it now. Skip it to go on.") ||
+    (isLapsed && "This has been dealt with, or someone else has it now. Skip it to go on.") ||
     (hint?.about === draft.latest() && hint.text) ||
     (failure &&
       `The ${failure.name} ${failure.isMissing ? "is missing on the server" : "cannot be shown in this browser"}.`) ||
@@ -114,8 +115,14 @@ export function ReviewScreen({ desk, item, rubric, showsGuide, setShowsGuide }: 
           spots={byPane((pane) => item.labels.flatMap(({ evidence }) => evidence[pane].map(({ spot }) => spot)))}
           onMediaError={(url) => loader.recheck(url)}
         />
-        <aside aria-label={title} className="card flex min-h-0 shrink-0 flex-col max-lg:max-h-[34vh] lg:w-88">
-          <h2 className="flex h-8 shrink-0 items-center border-b px-3 font-semibold">{title}</h2>
+        <aside
+          aria-label={title}
+          className="card flex min-h-0 shrink-0 flex-col max-lg:max-h-[34vh] max-sm:max-h-[22vh] lg:w-88"
+        >
+          <div className="flex h-8 shrink-0 items-center justify-between gap-2 border-b px-3">
+            <h2 className="truncate font-semibold">{title}</h2>
+            {!showsGuide && <p className="shrink-0 text-muted text-xs tabular-nums">{describeVotes(item)}</p>}
+          </div>
           {/* As the field "guide", it keeps the arrow keys for its own scrolling. */}
           <div
             key={title}
@@ -124,7 +131,7 @@ export function ReviewScreen({ desk, item, rubric, showsGuide, setShowsGuide }: 
             tabIndex={0}
             className="-outline-offset-2 relative min-h-0 overflow-y-auto rounded-b-lg px-3 py-2"
           >
-            {showsGuide ? <RubricGuide rubric={rubric} /> : <CasePanel item={item} viewer={viewer} />}
+            {showsGuide ? <RubricGuide rubric={rubric} /> : <CasePanel {...{ item, rubric, viewer }} />}
           </div>
         </aside>
         <div aria-live="polite" className="pointer-events-none absolute inset-x-0 bottom-2 z-30 flex justify-center">

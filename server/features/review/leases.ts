@@ -104,8 +104,10 @@ export async function takeBack(desk: Desk, review: Review): Promise<void> {
   await saveReview(tx, review, { state: "held", turn: (first?.turn ?? 1) - 1, expiresAt: expiryIn(project) });
 }
 
+/** A stale tab is refused, or its offer to undo the skip would take back the decision made in another. */
 export async function skip({ tx }: Desk, review: Review): Promise<void> {
-  if (review.state !== "done") await saveReview(tx, review, { state: "skipped" });
+  if (review.state === "done") throw new Refusal("conflict", "You have already reviewed this item.");
+  await saveReview(tx, review, { state: "skipped" });
 }
 
 export async function revisitSkipped({ tx, member }: Desk): Promise<void> {
