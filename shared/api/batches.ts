@@ -61,6 +61,7 @@ const batchList = z.object({
   batches: z.array(batchView),
   /** The pairs without a batch, which have priority 0. */
   unbatched: batchView.pick({ stalled: true, expected_finish: true }).extend(progress.shape),
+  short_tasks: z.array(z.string()).describe("The tasks of the pairs that stall a batch"),
   /** The project is paused, so nothing has a forecast. */
   paused: z.boolean(),
   labels_per_day: z.number().nullable(),

@@ -40,7 +40,7 @@ export const describeState = ({ state, limit }: BatchView): string =>
 export const shortDay = (day: string): string => dayInWords(day).replace(/(?<=\p{L}{3})\p{L}+/u, "");
 
 const finishInWords = (moment: number | null): string =>
-  moment === null ? "no pace yet" : `done by about ${shortDay(dayAt(moment))}`;
+  moment === null ? "no forecast yet" : `done by about ${shortDay(dayAt(moment))}`;
 
 function outlookOf({ state, labels_open, labels_left, stalled, expected_finish }: BatchView): string {
   if (state === "empty") return "no pairs yet";
@@ -76,7 +76,7 @@ export function withUnbatched({ batches, unbatched }: BatchList): BatchView[] {
   return batches.toSpliced(batches.filter(({ priority }) => priority >= 0).length, 0, rest);
 }
 
-function listed(batches: BatchView[]): string {
+function listed(batches: { name: string }[]): string {
   const names = batches.map(({ name }) => (name ? `“${name}”` : "the pairs without a batch"));
   const shown = names.length > 4 ? [...names.slice(0, 3), `${names.length - 3} more`] : names;
   return new Intl.ListFormat("en-GB").format(shown);
@@ -89,6 +89,7 @@ export function describeBatches(list: BatchList): string[] {
   const late = list.batches.filter(({ days_late }) => days_late);
   const waiting = list.batches.filter(({ labels_open, labels_left }) => labels_open === 0 && labels_left > 0);
   const stalled = list.batches.filter((batch) => batch.stalled);
+  const short = list.short_tasks.map((name) => ({ name }));
   const pace = open.length > 0 && list.labels_per_day;
   const serving = `Annotators get ${listed(first)}${first.length > 1 ? " in one shuffle" : ""}`;
   if (list.paused) return ["Labelling is paused.", "The batches go on in this order once you resume it."];
@@ -97,7 +98,8 @@ export function describeBatches(list: BatchList): string[] {
     open.length === 0
       ? "No pairs are waiting for labels in the queue."
       : `${serving}${open.length > first.length ? " before the rest" : ""}.`,
-    stalled.length > 0 && `The team is too small to finish ${listed(stalled)}.`,
+    stalled.length > 0 &&
+      `Too few people may do ${short.length > 0 ? `the ${short.length === 1 ? "task" : "tasks"} ${listed(short)}` : "the work"} to finish ${listed(stalled)}.`,
     waiting.length > 0 &&
       `${listed(waiting)} ${waiting.length === 1 ? "waits" : "wait"} for you to open ${waiting.length === 1 ? "it" : "them"}.`,
     pace && `The team gives about ${plural(Math.max(1, Math.round(pace)), "label")} a day.`,

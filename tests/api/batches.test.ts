@@ -176,8 +176,9 @@ test("the forecast counts the work that goes first, a share of the same priority
   await importBatch(site, project, "code", routedRows("code", 2, ["code"]), { due: inDays(99) });
   await setBatch(site, project, "done", { labels_per_pair: 2 });
   await changeTasks(site, project, person, ["text"]);
-  const stalled = (await listOf(project)).batches.filter(({ stalled }) => stalled);
-  expect(stalled).toMatchObject([
+  const list = await listOf(project);
+  expect(list.short_tasks).toEqual(["code", "text"]);
+  expect(list.batches.filter(({ stalled }) => stalled)).toMatchObject([
     { name: "done", expected_finish: null },
     { name: "code", expected_finish: null, days_late: null },
   ]);

@@ -9,7 +9,7 @@ import { totalsByBatch } from "../../core/state/tallies.ts";
 import { only, type Reader } from "../../db/database.ts";
 import { calibrationOf } from "./calibration.ts";
 import { daysLate, labelsUntilDone, type OpenWork, recentPace } from "./forecast.ts";
-import { stallTest } from "./stalled.ts";
+import { stallsIn } from "./stalled.ts";
 
 const progressOf = ({ stages, ...totals }: ProjectTotals): BatchProgress => ({ ...totals, gold: stages.gold });
 
@@ -35,7 +35,7 @@ function stateOf({ held, openLimit }: Batch, progress: BatchProgress, open: Open
 async function listBatches(reader: Reader, project: Project): Promise<BatchList> {
   const now = Date.now();
   const totalsIn = await totalsByBatch(reader, project.id);
-  const isStalled = await stallTest(reader, project);
+  const { isStalled, tasks } = await stallsIn(reader, project, now);
   const surveyed = [];
   for (const batch of await batchesOf(reader, project)) {
     const totals = totalsIn(batch.id);
@@ -70,6 +70,7 @@ async function listBatches(reader: Reader, project: Project): Promise<BatchList>
       };
     }),
     unbatched: { ...unbatched, stalled: isRestStalled, expected_finish: finishOf(rest, isRestStalled) },
+    short_tasks: [...tasks].filter(Boolean).sort(),
     paused: project.paused,
     labels_per_day: pace && pace * DAY_MS,
     labels_per_pair: project.settings.labels_per_pair,
