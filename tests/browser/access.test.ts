@@ -27,7 +27,7 @@ test("a role changes only on Apply, and a former lead's open page says what happ
   ];
   await see(theirs, "Created the project");
   const row = page.getByRole("row", { name: /^Lee/ });
-  await row.getByLabel("Role of Lee").press("ArrowUp");
+  await row.getByLabel("Role of Lee").press("Home");
   await button(row, "Apply").waitFor();
   expect((await lead.get("/api/projects")).projects).toMatchObject([{ role: "lead" }]);
   const shows = (text) =>

@@ -11,19 +11,22 @@ import { ThemeButton } from "../../ui/theme.tsx";
 const SIGN_OUT_MS = 8000;
 
 export function AccountMenu(): ReactNode {
+  const { name, worker } = useUser();
   const signOut = useMutation({
     mutationFn: () => api("DELETE /api/session", { signal: AbortSignal.timeout(SIGN_OUT_MS) }),
     onSuccess: () => location.assign("/sign-in"),
   });
   return (
     <div className="flex items-center gap-0.5">
-      <Link
-        to="/account"
-        title="Your account"
-        className="mr-auto max-w-18 truncate py-1 pr-2 text-muted hover:text-ink sm:max-w-32"
-      >
-        {useUser().name}
-      </Link>
+      {!worker && (
+        <Link
+          to="/account"
+          title="Your account"
+          className="mr-auto max-w-18 truncate py-1 pr-2 text-muted hover:text-ink sm:max-w-32"
+        >
+          {name}
+        </Link>
+      )}
       <ThemeButton />
       <IconButton icon={LogOut} label="Sign out" disabled={signOut.isPending} onClick={() => signOut.mutate()} />
       {signOut.error && (

@@ -5,14 +5,18 @@ import { Brand, Title } from "../../ui/page.tsx";
 export function AuthLayout({
   title,
   detail,
+  wide,
   children,
 }: {
   title: string;
   detail?: ReactNode;
+  wide?: boolean;
   children: ReactNode;
 }): ReactNode {
   return (
-    <main className="mx-auto flex min-h-dvh max-w-sm flex-col items-center justify-center gap-5 p-4 pb-20">
+    <main
+      className={`mx-auto flex min-h-dvh flex-col items-center justify-center gap-5 p-4 pb-20 ${wide ? "max-w-2xl" : "max-w-sm"}`}
+    >
       <Title>{title}</Title>
       <Brand />
       <div className="card flex w-full flex-col gap-4 p-6">

@@ -16,7 +16,7 @@ export function JoinPage(): ReactNode {
   const token = useLocation().hash;
   const { user, passwords, sso } = useApi("GET /api/session");
   const { data: offer, error } = useQuery(queryFor("POST /api/invites/inspect", { body: { token: token || "none" } }));
-  const [way, setWay] = useState<"as-user" | "new" | "sign-in">(user ? "as-user" : "new");
+  const [way, setWay] = useState<"as-user" | "new" | "sign-in">(user && !user.worker ? "as-user" : "new");
   const [name, setName] = useState("");
   const accept = useMutation({
     mutationFn: (account: { name?: string; password?: string }) =>
@@ -41,7 +41,7 @@ export function JoinPage(): ReactNode {
     admin: { title: "Create the admin account", detail: "The admin leads every project.", action: "Create account" },
     join: {
       title: `Join ${offer.project}`,
-      detail: `You are invited as ${aRole(offer.role ?? "annotator")}.${offer.name ? ` This link is for ${offer.name}, whose labels become yours.` : ""}`,
+      detail: `You are invited as ${aRole(offer.role ?? "annotator")}${offer.tasks ? `, for ${offer.tasks.join(", ")}` : ""}.${offer.name ? ` This link is for ${offer.name}, whose labels become yours.` : ""}`,
       action: "Create account and join",
     },
     password: {

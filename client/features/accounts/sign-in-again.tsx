@@ -7,7 +7,7 @@ import { SignInForm } from "./sign-in-form.tsx";
 
 /** For the labelling page, which loads it only when its session has ended. */
 export function SignInAgain({ onSignedIn }: { onSignedIn(): void }): ReactNode {
-  const { name } = useUser();
+  const { name, worker } = useUser();
   const [isOpen, setOpen] = useState(false);
   return (
     <>
@@ -17,7 +17,11 @@ export function SignInAgain({ onSignedIn }: { onSignedIn(): void }): ReactNode {
       </Button>
       {isOpen && (
         <Dialog title="Sign in to send your answers" onClose={() => setOpen(false)}>
-          <SignInForm name={name} onSignedIn={onSignedIn} />
+          {worker ? (
+            <p>Open the study from the platform again, in this browser. Your answers are kept, and are sent then.</p>
+          ) : (
+            <SignInForm name={name} onSignedIn={onSignedIn} />
+          )}
         </Dialog>
       )}
     </>

@@ -10,7 +10,7 @@ import { Card } from "../../ui/page.tsx";
 import { CopyField } from "./copy-field.tsx";
 import { TokenTable } from "./token-table.tsx";
 
-export const ROLE_OPTIONS = Object.entries({ annotator: "Annotator", lead: "Lead" });
+export const ROLE_OPTIONS = Object.entries({ annotator: "Annotator", reviewer: "Reviewer", lead: "Lead" });
 
 export function TokensCard({ tokens }: { tokens: Token[] }): ReactNode {
   const { params } = useProjectParams();

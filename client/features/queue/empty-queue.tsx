@@ -9,6 +9,7 @@ import { useStore } from "../../lib/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorPage, HomeLink } from "../../ui/error-page.tsx";
 import { Empty, Loading } from "../../ui/page.tsx";
+import { CrowdFinish } from "./crowd-finish.tsx";
 import type { Queue } from "./queue.ts";
 import { workIn } from "./work.ts";
 
@@ -56,6 +57,13 @@ export function EmptyQueue({ queue }: { queue: Queue }): ReactNode {
   // Not while the bar above lists refused answers, which they may still want to correct.
   if (role === "reviewer" && items.length === 0)
     return <Navigate to={HOMES[role]} params={{ project: queue.project }} replace />;
+  const [item, answer] = reply.has_slates ? ["item", "answer"] : ["pair", "label"];
+  const skipped = Boolean(reply.skipped) && (
+    <Button busy={revisit.isPending} onClick={() => revisit.mutate()}>
+      Revisit {plural(reply.skipped ?? 0, `skipped ${item}`)}
+    </Button>
+  );
+  if (reply.quota) return <CrowdFinish queue={queue} reply={reply} skipped={skipped} />;
   if (reply.paused_for) {
     const [title, detail] = PAUSES[reply.paused_for];
     return (
@@ -65,12 +73,6 @@ export function EmptyQueue({ queue }: { queue: Queue }): ReactNode {
     );
   }
 
-  const [item, answer] = reply.has_slates ? ["item", "answer"] : ["pair", "label"];
-  const skipped = Boolean(reply.skipped) && (
-    <Button busy={revisit.isPending} onClick={() => revisit.mutate()}>
-      Revisit {plural(reply.skipped ?? 0, `skipped ${item}`)}
-    </Button>
-  );
   if (reply.state === "held_by_others") {
     return (
       <Empty icon={Hourglass} title="Others hold the rest" actions={skipped}>
