@@ -125,4 +125,6 @@ test("a lead sets the tasks of an invitation and of a person, and is told of a c
   await dialog.getByLabel("code").check();
   await button(dialog, "Save").click();
   await button(page, "Tasks of ada: audio, code").waitFor();
+  const { members, invites } = await site.admin.get(`/api/projects/${project}/team`);
+  expect([members.at(-1).tasks, invites]).toMatchObject([["audio", "code"], [{ uses: 20, tasks: ["code", "image"] }]]);
 });
