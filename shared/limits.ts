@@ -2,6 +2,7 @@
 export const MAX_WRITTEN_LENGTH = 20_000;
 /** Of a question, its answer, or a note. */
 export const MAX_MESSAGE_LENGTH = 4000;
+export const MESSAGES_PER_PAGE = 50;
 export const MAX_CRITERIA = 12;
 export const MAX_CRITERION_KEY = 40;
 export const MIN_LEVELS = 2;

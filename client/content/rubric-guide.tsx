@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { answerInWords, choicesOf } from "../../shared/questions.ts";
 import type { Criterion, Rubric } from "../../shared/rubric.ts";
+import { unwrapped } from "../../shared/rubric-changes.ts";
 import { Markdown } from "./markdown.tsx";
 
 function ScoreMeanings({ criterion }: { criterion: Criterion }): ReactNode {
@@ -17,8 +18,6 @@ function ScoreMeanings({ criterion }: { criterion: Criterion }): ReactNode {
 }
 
 export function RubricGuide({ rubric }: { rubric: Rubric }): ReactNode {
-  // YAML wraps prose at any width, and those line ends are not the author's.
-  const unwrapped = (text: string): string => text.replace(/(?<=[^\s|`])\n *(?![-*+#>|`] ?|\d+\. )(?=\S)/g, " ");
   return (
     <div className="flex flex-col gap-4 [&_.prose]:text-sm">
       <Markdown text={unwrapped(rubric.guidance)} />

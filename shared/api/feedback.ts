@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MAX_MESSAGE_LENGTH } from "../limits.ts";
 import { cleanText } from "../text.ts";
 import { done, type EndpointTable, inProject, rowId, shortText } from "./endpoint.ts";
 import { assignment, slate } from "./labelling.ts";
@@ -6,9 +7,7 @@ import { assignment, slate } from "./labelling.ts";
 export const MESSAGE_KINDS = ["question", "note", "decision"] as const;
 export type MessageKind = (typeof MESSAGE_KINDS)[number];
 
-export const MAX_MESSAGE_LENGTH = 4000;
 export const messageText = cleanText.trim().min(1, "Write something first.").max(MAX_MESSAGE_LENGTH);
-export const MESSAGES_PER_PAGE = 50;
 
 const rubricVersion = z.object({ id: z.int(), name: z.string(), version: z.int() });
 

@@ -52,6 +52,13 @@ test("a lead sees who has read each rubric of their tasks, and a script labels w
       ],
     },
   ]);
+
+  const acknowledge = ({ id }) => reader.post(`/api/projects/${project}/rubrics/${id}/acknowledge`);
+  await acknowledge(rubrics[1]);
+  await setRubric(site, project, rubricText(1, "Be fair."));
+  expect(await guidance()).toMatchObject({ acknowledged: [{ version: 2 }], unread });
+  await acknowledge(unread[0]);
+  expect(await guidance()).toMatchObject({ acknowledged: [{ version: 2 }, { version: 1 }], unread: [] });
 });
 
 test("a question leaves the pair in the queue, and its answer reaches only the asker, in their sides", async () => {

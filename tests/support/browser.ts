@@ -7,11 +7,28 @@ const QUIET = ["--disable-background-networking", "--disable-component-update", 
 
 export const launch = () => chromium.launch({ executablePath: chromiumPath, args: QUIET });
 
-/** A browser profile, signed in as `client` if given. `context.faults` gathers errors and requests to other sites. */
-export async function profile(browser, site, client?, options = {}) {
+/** Runs in the page, and presses the button under the guidance whenever that appears. */
+function readGuidanceWhenAsked() {
+  setInterval(() => document.querySelector("[data-acknowledge]:not([aria-disabled=true])")?.click(), 100);
+}
+
+/** Acknowledges the rubrics in use ahead of time, so that the page opens on the work. The page deals with any refusal. */
+export async function acknowledgeGuidance({ request }, project) {
+  const reply = await request.get(`/api/projects/${project}/guidance`).catch(() => undefined);
+  for (const { id } of reply?.ok() ? (await reply.json()).unread : [])
+    await request.post(`/api/projects/${project}/rubrics/${id}/acknowledge`);
+}
+
+/**
+ * A browser profile, signed in as `client` if given. `context.faults` gathers errors and requests to other sites. Its
+ * user acknowledges all guidance unasked, unless `stopsAtGuidance` is set.
+ */
+export async function profile(browser, site, client?, { stopsAtGuidance = false, ...options } = {}) {
   const context = await browser.newContext({ baseURL: site.url, viewport: { width: 1280, height: 720 }, ...options });
   context.setDefaultTimeout(20_000);
   context.faults = [];
+  context.stopsAtGuidance = stopsAtGuidance;
+  if (!stopsAtGuidance) await context.addInitScript(readGuidanceWhenAsked);
   context.on("weberror", (error) => context.faults.push(String(error.error())));
   context.on(
     "console",
@@ -50,6 +67,7 @@ export class Screen {
   }
 
   static async open(context, project) {
+    if (!context.stopsAtGuidance) await acknowledgeGuidance(context, project);
     const screen = new Screen(await context.newPage());
     await screen.page.goto(`/projects/${project}/label`);
     return screen;

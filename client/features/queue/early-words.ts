@@ -8,8 +8,8 @@ import { isTyping } from "../../ui/shortcuts.ts";
 const GAP_MS = 300;
 /** Two different keys may be a pair of shortcuts, such as J and K, so a word needs three. */
 const DIFFERENT_KEYS_IN_WORD = 3;
-/** Any capital but the four that are shortcuts. */
-const BEGINS_SENTENCE = /^Shift\+(?![jkos])[a-z]$/;
+/** Any capital but the five that are shortcuts. */
+const BEGINS_SENTENCE = /^Shift\+(?![jkosv])[a-z]$/;
 
 let delayed: { key: string; timer: number; act(): void } | null = null;
 

@@ -11,6 +11,11 @@ export const FOLD_KEYS: KeyGroups[string] = [
   ["Shift+O", "Go to the next fold in view; Enter opens it"],
 ];
 
+export const MESSAGE_KEYS: KeyGroups[string] = [
+  ["V", "Ask a question about it"],
+  ["Shift+V", "Your messages"],
+];
+
 export const PAIR_KEYS: KeyGroups = {
   Answer: [
     ["1 … 7", "Rate, from left to right, and go to the rationale"],
@@ -25,6 +30,7 @@ export const PAIR_KEYS: KeyGroups = {
     ["Shift+S", "Skip"],
     ["B", "Report a broken pair"],
     ["U", "Revise your last label, or undo a skip"],
+    ...MESSAGE_KEYS,
   ],
   Look: [
     ["G", "Guidance and examples"],

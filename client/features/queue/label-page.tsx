@@ -1,4 +1,3 @@
-import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Work } from "../../../shared/api/labelling.ts";
@@ -11,7 +10,9 @@ import { useShortcuts } from "../../ui/shortcuts.ts";
 import { unlessTypingWord } from "./early-words.ts";
 import { EmptyQueue } from "./empty-queue.tsx";
 import { focusField } from "./fields.ts";
+import { useGuidance } from "./guidance/use-guidance.ts";
 import { entriesOf, HistoryList, useHistory } from "./history.tsx";
+import { AskDialog } from "./inbox/ask-dialog.tsx";
 import { KeysDialog, PAIR_KEYS } from "./keys-dialog.tsx";
 import { Notices } from "./notices.tsx";
 import { type Action, outboxOf } from "./outbox.ts";
@@ -20,21 +21,9 @@ import { Queue } from "./queue.ts";
 import { SaveStatus } from "./save-status.tsx";
 import { type Panel, SidePanel } from "./side-panel.tsx";
 import { TopBar } from "./top-bar.tsx";
-import { useFetchedAhead } from "./use-fetched-ahead.ts";
+import { useFetchedAhead, useScript } from "./use-fetched-ahead.ts";
 import { useRevision } from "./use-revision.ts";
 import { isSlate } from "./work.ts";
-
-/** A screen's script loads as soon as work for it is fetched ahead, alongside that work's rubric. */
-function useScreen<Module>(name: string, load: () => Promise<Module>, enabled: boolean): Module | undefined {
-  return useQuery({
-    queryKey: ["screen", name],
-    queryFn: load,
-    enabled,
-    staleTime: Number.POSITIVE_INFINITY,
-    retry: true,
-    retryDelay: 1500,
-  }).data;
-}
 
 /** A grade has its own instructions, and only pairs have scores. */
 function panelsFor(work: Work | undefined): Panel[] {
@@ -74,11 +63,18 @@ export function LabelPage(): ReactNode {
   );
   const [assignment] = assignments;
   const rubric = useFetchedAhead(project, assignments);
-  const pairModule = useScreen("pair", () => import("./pair-screen.tsx"), !assignments.every(isSlate));
-  const slateModule = useScreen("slate", () => import("./slates/slate-screen.tsx"), assignments.some(isSlate));
+  const pairModule = useScript("pair", () => import("./pair-screen.tsx"), !assignments.every(isSlate));
+  const slateModule = useScript("slate", () => import("./slates/slate-screen.tsx"), assignments.some(isSlate));
+  const guidance = useGuidance(queue, queued);
+  const gateModule = useScript("gate", () => import("./guidance/gate.tsx"), guidance.due !== undefined);
+  const [showsInbox, setShowsInbox] = useState(false);
+  const inboxModule = useScript("inbox", () => import("./inbox/inbox.tsx"), showsInbox);
+  const [askingOn, setAskingOn] = useState<Work | null>(null);
+  const [askedOn, setAskedOn] = useState<Work | null>(null);
+  const isGated = assignment !== undefined && !revision && !guidance.isClear;
   const slate = assignment && isSlate(assignment) ? assignment : undefined;
   const round = assignment && !isSlate(assignment) ? assignment.round : undefined;
-  const panels = error ? [] : panelsFor(assignment);
+  const panels = error || isGated || showsInbox ? [] : panelsFor(assignment);
   const [wantedPanel, setPanel] = usePanel(project, rubric);
   const panel = panels.find((name) => name === wantedPanel) ?? null;
   const history = useHistory(queue, panel === "history");
@@ -90,12 +86,25 @@ export function LabelPage(): ReactNode {
     flushSync(() => setPanel(panel === name ? null : name));
     if (name !== "scores") focusField(name);
   };
+  const passed = !round && !revision && !error ? start : undefined;
+  const mayAsk = !isGated && !showsInbox && !passed && round?.kind !== "test";
+  const ask = assignment && mayAsk ? () => setAskingOn(assignment) : undefined;
+  const toggleInbox = (): void => setShowsInbox(!showsInbox);
+  const reopen = (id: string): void => {
+    setShowsInbox(false);
+    void revising.open(id);
+  };
   useShortcuts({
     "?": () => setShowsKeys(true),
     g: panels.includes("guide") && (() => togglePanel("guide")),
-    h: () => togglePanel("history"),
-    p: (panel !== null || !slate) && (() => setPanel(panel ? null : "scores")),
-    u: !revision && unlessTypingWord(() => (skipped.length > 0 ? queue.undoSkip() : revising.open(latestId))),
+    h: !isGated && !showsInbox && (() => togglePanel("history")),
+    p: !isGated && !showsInbox && (panel !== null || !slate) && (() => setPanel(panel ? null : "scores")),
+    v: ask && unlessTypingWord(ask),
+    "Shift+v": unlessTypingWord(toggleInbox),
+    u:
+      !revision &&
+      !showsInbox &&
+      unlessTypingWord(() => (skipped.length > 0 ? queue.undoSkip() : revising.open(latestId))),
   });
 
   const act = (shown: Work, action: Action): void => {
@@ -123,8 +132,11 @@ export function LabelPage(): ReactNode {
         panels={panels}
         onPanel={togglePanel}
         onKeys={() => setShowsKeys(true)}
+        onAsk={ask}
+        onInbox={toggleInbox}
       >
-        <span role="status" className="flex empty:hidden">
+        <span role="status" className="flex gap-2 empty:hidden">
+          {askedOn && askedOn.id === assignment?.id && <Badge tone="good">Question sent</Badge>}
           {revising.error ? (
             <Badge tone="danger">{revising.error}</Badge>
           ) : (
@@ -136,12 +148,32 @@ export function LabelPage(): ReactNode {
             {round.kind === "practice" ? "Practice: the answer follows each pair" : "Test: the result comes at the end"}
           </Badge>
         )}
-        <SaveStatus queue={queue} onReopen={(item) => revising.open(item.assignment)} />
+        <SaveStatus queue={queue} onReopen={(item) => reopen(item.assignment)} />
       </TopBar>
-      {!error && !revision && <Notices queue={queue} latestId={latestId} onReopen={(id) => revising.open(id)} />}
+      {!error && !revision && !showsInbox && (
+        <Notices
+          queue={queue}
+          latestId={latestId}
+          unreadMessages={guidance.unreadMessages}
+          onReopen={reopen}
+          onInbox={toggleInbox}
+        />
+      )}
       <main className="flex min-h-0 flex-1 flex-col">
-        {start && !round && !revision && !error ? (
-          <Qualified onStart={start} />
+        {showsInbox ? (
+          inboxModule ? (
+            <inboxModule.Inbox queue={queue} onRead={guidance.refresh} onRevise={reopen} onClose={toggleInbox} />
+          ) : (
+            <Loading />
+          )
+        ) : passed ? (
+          <Qualified onStart={passed} />
+        ) : isGated ? (
+          gateModule && guidance.due !== undefined ? (
+            <gateModule.Gate queue={queue} state={guidance} due={guidance.due} />
+          ) : (
+            <Loading />
+          )
         ) : screenProps && assignment && !isSlate(assignment) && pairModule ? (
           <pairModule.PairScreen key={`${screenKey} ${assignment.scale}`} {...screenProps} assignment={assignment} />
         ) : screenProps && slate && slateModule ? (
@@ -157,6 +189,14 @@ export function LabelPage(): ReactNode {
           </div>
         )}
       </main>
+      {askingOn && (
+        <AskDialog
+          work={askingOn}
+          userId={user.id}
+          onSent={() => setAskedOn(askingOn)}
+          onClose={() => setAskingOn(null)}
+        />
+      )}
       {showsKeys && (
         <KeysDialog
           groups={(slate && slateModule?.SLATE_KEYS[slate.kind]) ?? PAIR_KEYS}

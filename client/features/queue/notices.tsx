@@ -1,5 +1,7 @@
-import { Flag, Redo2, TriangleAlert } from "lucide-react";
+import { Flag, Inbox, Redo2, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
+import { plural } from "../../../shared/wording/numbers.ts";
 import { useStore } from "../../lib/store.ts";
 import { Button, Key } from "../../ui/button.tsx";
 import type { Queue } from "./queue.ts";
@@ -11,11 +13,13 @@ interface NoticesProps {
   queue: Queue;
   /** The answer that U would open. */
   latestId: string | undefined;
+  unreadMessages: number;
   onReopen(assignment: string): void;
+  onInbox(): void;
 }
 
-/** Notices about work that was skipped, reported or refused, each with a way to reopen it. */
-export function Notices({ queue, latestId, onReopen }: NoticesProps): ReactNode {
+/** Notices about work that was skipped, reported or refused, and about new messages, each with a way to open it. */
+export function Notices({ queue, latestId, unreadMessages, onReopen, onInbox }: NoticesProps): ReactNode {
   const { reported, skipped: allSkipped } = useStore(queue);
   const skipped = allSkipped.at(-1);
   const { items } = useStore(queue.outbox);
@@ -29,10 +33,16 @@ export function Notices({ queue, latestId, onReopen }: NoticesProps): ReactNode 
             <b className="font-semibold">Your {"body" in refused.action ? "answer" : "report"} was not saved.</b>{" "}
             {refused.refusal}
           </p>
-          {"body" in refused.action && (
-            <Button size="small" onClick={() => onReopen(refused.assignment)}>
-              Reopen {!skipped && latestId === refused.assignment && <Key>U</Key>}
+          {refused.refusal === LABEL_CLOSED ? (
+            <Button size="small" onClick={() => queue.outbox.remove(refused)}>
+              Discard
             </Button>
+          ) : (
+            "body" in refused.action && (
+              <Button size="small" onClick={() => onReopen(refused.assignment)}>
+                Reopen {!skipped && latestId === refused.assignment && <Key>U</Key>}
+              </Button>
+            )
           )}
         </div>
       )}
@@ -43,6 +53,15 @@ export function Notices({ queue, latestId, onReopen }: NoticesProps): ReactNode 
             <b className="font-semibold">You reported the last {nounOf(reported)}.</b> If that was a slip, the lead can
             return it to the queue.
           </p>
+        </div>
+      )}
+      {unreadMessages > 0 && (
+        <div className={`${ROW} bg-gold-fill/15`}>
+          <Inbox size={14} aria-hidden className="shrink-0" />
+          <p className="font-semibold">You have {plural(unreadMessages, "new message")}.</p>
+          <Button size="small" onClick={onInbox}>
+            Read <Key>Shift+V</Key>
+          </Button>
         </div>
       )}
       {skipped && (

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check, CloudOff, LoaderCircle, TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
 import { plural } from "../../../shared/wording/numbers.ts";
 import { useStore } from "../../lib/store.ts";
 import { Button } from "../../ui/button.tsx";
@@ -36,10 +37,10 @@ function Refused({
               {"body" in item.action ? item.action.body.rationale : item.action.kind === "report" && item.action.reason}
             </p>
             <div className="flex gap-2">
-              {item.project === project && "body" in item.action && (
+              {item.project === project && "body" in item.action && item.refusal !== LABEL_CLOSED && (
                 <Button onClick={() => onReopen(item)}>Open and correct</Button>
               )}
-              <Button onClick={() => retry(item)}>Try again</Button>
+              {item.refusal !== LABEL_CLOSED && <Button onClick={() => retry(item)}>Try again</Button>}
               <Button variant="danger" onClick={() => outbox.remove(item)}>
                 Discard
               </Button>

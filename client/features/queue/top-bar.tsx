@@ -1,9 +1,17 @@
-import { BookOpen, History as HistoryIcon, ListChecks, type LucideIcon } from "lucide-react";
+import {
+  BookOpen,
+  History as HistoryIcon,
+  Inbox,
+  ListChecks,
+  type LucideIcon,
+  MessageCircleQuestion,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import type { History } from "../../../shared/api/labelling.ts";
 import { formatCount } from "../../../shared/wording/numbers.ts";
 import { useStore } from "../../lib/store.ts";
 import { duration } from "../../ui/amounts.tsx";
+import { IconButton } from "../../ui/button.tsx";
 import type { Queue } from "./queue.ts";
 import type { Panel } from "./side-panel.tsx";
 import { BarButton, WorkBar } from "./work-bar.tsx";
@@ -22,11 +30,15 @@ interface TopBarProps {
   panels: Panel[];
   onPanel(panel: Panel): void;
   onKeys(): void;
+  /** Absent while no work is on screen. */
+  onAsk: (() => void) | undefined;
+  onInbox(): void;
   /** The state of things, shown before the buttons. */
   children: ReactNode;
 }
 
-export function TopBar({ queue, history, panel, panels, onPanel, onKeys, children }: TopBarProps): ReactNode {
+export function TopBar(props: TopBarProps): ReactNode {
+  const { queue, history, panel, panels, onPanel, onKeys, onAsk, onInbox, children } = props;
   const { reply } = useStore(queue);
   const { items } = useStore(queue.outbox);
   const unsent = items.filter(
@@ -58,6 +70,8 @@ export function TopBar({ queue, history, panel, panels, onPanel, onKeys, childre
           onClick={() => onPanel(name)}
         />
       ))}
+      {onAsk && <BarButton icon={MessageCircleQuestion} label="Ask" shortcut="V" onClick={onAsk} />}
+      <IconButton icon={Inbox} label="Messages (Shift+V)" onClick={onInbox} />
     </WorkBar>
   );
 }

@@ -1,11 +1,12 @@
 import { useEffect, useEffectEvent, useState } from "react";
 import type { LabelBody, SlateBody, Work } from "../../../shared/api/labelling.ts";
+import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
 import { type ApiError, api } from "../../lib/api.ts";
 import { leaveField } from "./fields.ts";
 import { TIMEOUT_MS } from "./outbox.ts";
 import type { Queue } from "./queue.ts";
 import type { EarlierAnswer } from "./use-draft.ts";
-import { scaleOf } from "./work.ts";
+import { isSlate, scaleOf } from "./work.ts";
 
 /** How long to wait for the server, when this page has a copy to fall back on. */
 const FALLBACK_AFTER_MS = 2000;
@@ -45,7 +46,8 @@ async function read({ recent, outbox, drafts }: Queue, id: string): Promise<Revi
   if (!own) return copy;
   if (own.final) {
     drafts.discard(id);
-    throw new Error("The test is over, so its answers cannot be changed.");
+    const isTest = !isSlate(own.assignment) && own.assignment.round?.kind === "test";
+    throw new Error(isTest ? "The test is over, so its answers cannot be changed." : LABEL_CLOSED);
   }
   const { assignment, answer, submission_id, seconds } = own;
   const saved = answer && submission_id !== null ? { id: submission_id, answer } : null;

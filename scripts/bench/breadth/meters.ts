@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import type { Browser } from "playwright-core";
 import { sum } from "simple-statistics";
-import { profile } from "../../../tests/support/browser.ts";
+import { acknowledgeGuidance, profile } from "../../../tests/support/browser.ts";
 import type { Client } from "../../../tests/support/client.ts";
 import type { Site } from "../../../tests/support/site.ts";
 
@@ -62,6 +62,8 @@ export async function costOfPage(browser: Browser, site: Site, path: string, per
     context.on("response", (reply) => reply.status() >= 400 && context.faults.push(`${reply.status()} ${reply.url()}`));
     context.on("request", (request) => (isSpent ||= request.url().includes("/reports/")));
     await context.addInitScript({ path: beside("painted.js") });
+    const labelled = path.match(/^\/projects\/(.+)\/label$/)?.[1];
+    if (labelled) await acknowledgeGuidance(context, labelled);
     const page = await context.newPage();
     const visit = async (): Promise<number> => {
       await page.goto(path, { waitUntil: "commit" });

@@ -1,5 +1,5 @@
 // Who has read which version of a rubric. Only the labelling page asks: the queue itself never does, so scripts label freely.
-import { asc, eq } from "drizzle-orm";
+import { and, asc, eq } from "drizzle-orm";
 import type { Guidance, Readers } from "../../../shared/api/feedback.ts";
 import { groupBy } from "../../../shared/group.ts";
 import type { Project } from "../../core/project/lock.ts";
@@ -40,16 +40,26 @@ function readingsOf(reader: Reader, column: "projectId" | "memberId", id: number
     .orderBy(asc(read.id));
 }
 
+/** When a lead goes back to an earlier version, those who have read another since must read it again. */
+function stillRead<Reading extends Version & { at: number | null }>(readings: Reading[], inUse: InUse[]): Reading[] {
+  return readings.filter(({ id, name }, place) => {
+    const current = inUse.filter((each) => each.name === name);
+    const isSole = current.length > 0 && current.every((each) => each.id === id);
+    return !isSole || !readings.slice(place + 1).some((later) => later.name === name && later.at !== null);
+  });
+}
+
 /** `member` is absent for an admin who has not labelled yet. */
 export async function guidanceOf(
   reader: Reader,
   projectId: number,
   member: Pick<Member, "id" | "tasks"> | undefined,
 ): Promise<Guidance> {
-  const [inUse, acknowledged] = await Promise.all([
+  const [inUse, readings] = await Promise.all([
     rubricsInUse(reader, projectId),
     member ? readingsOf(reader, "memberId", member.id) : [],
   ]);
+  const acknowledged = stillRead(readings, inUse);
   const unread = applyingTo(member?.tasks ?? null, inUse).filter(
     ({ id }) => !acknowledged.some((each) => each.id === id),
   );
@@ -60,8 +70,10 @@ export function acknowledge(db: Database, who: MemberRef, rubricId: number): Pro
   return db.write(async (tx) => {
     await lockUncounted(tx, who.projectId);
     await readRubric(tx, who.projectId, rubricId);
-    const row = { ...who, rubricId, at: Date.now() };
-    await tx.insert(tx.tables.acknowledgements).values(row).onConflictDoNothing();
+    const { acknowledgements: read } = tx.tables;
+    // Reading it again makes a new row, because the rows' order says which version was read last.
+    await tx.delete(read).where(and(eq(read.memberId, who.memberId), eq(read.rubricId, rubricId)));
+    await tx.insert(read).values({ ...who, rubricId, at: Date.now() });
   });
 }
 
@@ -81,7 +93,7 @@ export async function readersOf(reader: Reader, project: Project): Promise<Reade
     const entry: Readers["rubrics"][number] = { ...version, title, read: [], unread: [] };
     for (const { id, name, tasks } of labellers) {
       if (!applyingTo(tasks, inUse).some((each) => each.id === version.id)) continue;
-      const theirs = (readBy.get(id) ?? []).filter((each) => each.name === version.name);
+      const theirs = stillRead(readBy.get(id) ?? [], inUse).filter((each) => each.name === version.name);
       const current = theirs.find((each) => each.id === version.id);
       if (current) entry.read.push({ name, at: current.at });
       else entry.unread.push({ name, last_version: theirs.at(-1)?.version ?? null });

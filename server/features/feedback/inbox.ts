@@ -1,5 +1,6 @@
 import { and, count, desc, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
-import { type Inbox, type ListedMessage, MESSAGES_PER_PAGE, type OpenedMessage } from "../../../shared/api/feedback.ts";
+import type { Inbox, ListedMessage, OpenedMessage } from "../../../shared/api/feedback.ts";
+import { MESSAGES_PER_PAGE } from "../../../shared/limits.ts";
 import { turnWinner } from "../../../shared/orientation.ts";
 import { requirePair } from "../../core/content/scan.ts";
 import { readProject } from "../../core/project/lock.ts";

@@ -1,10 +1,6 @@
 import { and, asc, count, desc, eq, isNotNull, isNull, type SQL, sql } from "drizzle-orm";
-import {
-  MESSAGES_PER_PAGE,
-  type Question,
-  type QuestionList,
-  type QuestionsQuery,
-} from "../../../shared/api/feedback.ts";
+import type { Question, QuestionList, QuestionsQuery } from "../../../shared/api/feedback.ts";
+import { MESSAGES_PER_PAGE } from "../../../shared/limits.ts";
 import type { Actor } from "../../core/project/events.ts";
 import { lockUncounted } from "../../core/project/write-count.ts";
 import { type Database, only, type Reader, type Transaction } from "../../db/database.ts";

@@ -1,6 +1,6 @@
 import type { SlateKind } from "../../../../shared/slates.ts";
 import { MOD } from "../../../ui/shortcuts.ts";
-import { FOLD_KEYS, type KeyGroups } from "../keys-dialog.tsx";
+import { FOLD_KEYS, type KeyGroups, MESSAGE_KEYS } from "../keys-dialog.tsx";
 
 type Rows = KeyGroups[string];
 
@@ -11,6 +11,7 @@ const ANSWER: Rows = [
   ["Shift+S", "Skip"],
   ["B", "Report it as broken"],
   ["U", "Revise your last answer, or undo a skip"],
+  ...MESSAGE_KEYS,
 ];
 
 const LOOK: Rows = [
