@@ -19,7 +19,8 @@ export default defineConfig({
             { name: "app", tags: ["$initial"] },
             {
               name: "kit",
-              test: /shared\/[\w-]+\.ts$|client\/ui\/|content\/spots|@tanstack|account-menu/,
+              // text.ts would bring zod into the labelling page's first load.
+              test: /shared\/(?!text\.)[\w-]+\.ts$|client\/ui\/|content\/spots|@tanstack|account-menu/,
               minShareCount: 2,
             },
             { name: "viewer", test: /client\/(content\/|features\/queue\/(?!slates\/))/, minShareCount: 2 },

@@ -31,10 +31,6 @@ test("guidance is read before the first pair, and its changes before a label und
   await screen.press("Enter");
   await screen.labelGood();
 
-  const elsewhere = await Screen.open(await readerOf(person), project);
-  await elsewhere.ready();
-  await elsewhere.page.close();
-
   await setRubric(site, project, version(2, "truer"));
   const changed = page.getByText("The guidance has changed");
   while (await changed.or(page.locator("[data-assignment]")).getAttribute("data-assignment")) await screen.labelGood();
@@ -49,6 +45,8 @@ test("guidance is read before the first pair, and its changes before a label und
   await readButton(page).dblclick();
   await screen.labelGood();
   await expect.poll(stamps).toHaveLength(1);
+  // Another browser does not ask again.
+  await (await Screen.open(await readerOf(person), project)).ready();
 });
 
 test.each([
