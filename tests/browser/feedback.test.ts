@@ -36,6 +36,7 @@ test("guidance is read before the first pair, and its changes before a label und
   while (await changed.or(page.locator("[data-assignment]")).getAttribute("data-assignment")) await screen.labelGood();
   expect(await page.locator("del").allInnerTexts()).toEqual(["shorter"]);
   expect(await page.locator("ins").allInnerTexts()).toEqual(["truer"]);
+  await screen.see(/truer answer\.\s+\[…\]$/);
   const stamps = () =>
     site.query(`select version from labels join rubrics on rubrics.id = labels.rubric_id
     where labels.project_id = (select id from projects where name = '${project}') and version = 2`);

@@ -6,14 +6,14 @@ import { Badge } from "../../../ui/page.tsx";
 
 type Compare = typeof changesBetween;
 
-/** Of text that has not changed, only this many characters are kept on each side of a change. */
+/** Of text that has not changed, each side of a change keeps its own line, up to this many characters. */
 const CONTEXT = 160;
 
 function shortened(text: string, isFirst: boolean, isLast: boolean): string {
   if (text.length < 3 * CONTEXT) return text;
-  const start = isFirst ? "" : text.slice(0, CONTEXT).replace(/\s\S*$/, "");
-  const end = isLast ? "" : text.slice(-CONTEXT).replace(/^\S*\s/, "");
-  return `${start} […] ${end}`.trim();
+  const start = isFirst ? "" : text.slice(0, CONTEXT).replace(/\n.*|\s\S*$/s, "");
+  const end = isLast ? "" : text.slice(-CONTEXT).replace(/^.*\n|^\S*\s/s, "");
+  return [start, "[…]", end].filter(Boolean).join("\n");
 }
 
 /** Changes with only a space between them are joined, so that a rewritten phrase reads as a phrase. */
