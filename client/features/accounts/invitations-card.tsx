@@ -42,6 +42,7 @@ export function InvitationsCard({ invites, imported }: Pick<Team, "invites" | "i
             }),
           )}
         >
+          <TasksField value={tasks} onChange={setTasks} />
           <div
             className={`grid items-end gap-3 ${imported.length > 0 ? "sm:grid-cols-[1fr_1fr_8rem_5rem_auto]" : "sm:grid-cols-[1fr_10rem_6rem_auto]"}`}
           >
@@ -69,7 +70,6 @@ export function InvitationsCard({ invites, imported }: Pick<Team, "invites" | "i
               Create link
             </Button>
           </div>
-          <TasksField value={tasks} onChange={setTasks} />
         </form>
         {invites.length > 0 && (
           <Table

@@ -39,7 +39,12 @@ export function Ending({ code, redirect, leaves }: Farewell & { leaves: boolean 
   if (!code && !redirect) return null;
   return (
     <div className="flex w-full flex-col gap-3">
-      {code && <CopyField label="Completion code" value={code} />}
+      {code && (
+        <div className="flex flex-col gap-1 text-left">
+          <span className="font-medium">Your completion code</span>
+          <CopyField label="Completion code" value={code} />
+        </div>
+      )}
       {redirect && (
         <a href={redirect} className={buttonStyle("primary")}>
           Return to the platform
