@@ -15,6 +15,7 @@ import {
   Users,
 } from "lucide-react";
 import type { ReactNode } from "react";
+import { OpenQuestions } from "../features/feedback/open-questions.tsx";
 import { useProjectParams } from "../lib/queries.ts";
 
 interface Entry {
@@ -39,7 +40,7 @@ const GROUPS: { name?: string; entries: Entry[] }[] = [
     name: "Label",
     entries: [
       { name: "Batches", icon: ListOrdered, tabs: { batches: "Batches" } },
-      { name: "Team", icon: Users, tabs: { team: "Team", work: "Work" } },
+      { name: "Team", icon: Users, tabs: { team: "Team", questions: "Questions", guidance: "Guidance", work: "Work" } },
       {
         name: "Quality",
         icon: ShieldCheck,
@@ -93,6 +94,7 @@ export function SidebarLinks({ onChoose }: { onChoose: () => void }): ReactNode 
             >
               <Icon size={15} className="text-muted" aria-hidden />
               {name}
+              {"questions" in tabs && <OpenQuestions />}
             </PageLink>
           </li>
         ))}
@@ -114,9 +116,10 @@ export function Tabs(): ReactNode {
             key={path}
             path={path}
             isCurrent={path === open}
-            className="-mb-px flex h-11 items-center border-transparent border-b-2 font-medium text-muted hover:text-ink aria-[current]:border-ink aria-[current]:text-ink"
+            className="-mb-px flex h-11 items-center gap-1.5 border-transparent border-b-2 font-medium text-muted hover:text-ink aria-[current]:border-ink aria-[current]:text-ink"
           >
             {name}
+            {path === "questions" && <OpenQuestions />}
           </PageLink>
         ))}
       </div>

@@ -177,6 +177,8 @@ const projectPages = project.addChildren([
   page("batches", "BatchesPage"),
   page("team", "TeamPage"),
   page("work", "WorkPage"),
+  page("questions", "QuestionsPage"),
+  page("guidance", "GuidancePage"),
   page("export", "ExportPage"),
   page("settings", "SettingsPage"),
 ]);

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { accessibilityFaults, Screen } from "../support/browser.ts";
+import { accessibilityFaults, openPage, Screen } from "../support/browser.ts";
 import { withBrowser } from "../support/browser-suite.ts";
-import { pairRows } from "../support/data.ts";
-import { rubricText, setRubric } from "../support/feedback.ts";
+import { pairRows, preferGood } from "../support/data.ts";
+import { inboxOf, pairPath, rubricText, setRubric } from "../support/feedback.ts";
 import { SlateScreen } from "../support/slate-screen.ts";
 import { asking, candidateRows, reasoningRows } from "../support/slates.ts";
 
@@ -82,4 +82,76 @@ test("an answer that waited in a browser is delivered though its author has ackn
   });
   await (await Screen.open(context, project)).see("Read the guidance before you start");
   await expect.poll(() => suite.site.admin.export(project, "labels")).toMatchObject([{ rationale: "Kept." }]);
+});
+
+test("a question is asked without losing the pair or its draft, and the lead's answer comes in the asker's sides", async () => {
+  const { project, screen, page } = await suite.annotate({ "p.jsonl": pairRows(1) });
+  const id = await screen.id();
+  const good = (await screen.pane("Left").innerText()).includes("Good") ? "left" : "right";
+  await screen.press("2");
+  await page.keyboard.type("Half written");
+  await screen.press("Escape", "v");
+  await page.getByRole("textbox", { name: "Your question" }).fill("Does <b>tone</b> count?");
+  await screen.press("Control+Enter");
+  await screen.see("Question sent");
+
+  const lead = await (await suite.profile(suite.site.admin)).newPage();
+  await lead.goto(`/projects/${project}`);
+  await openPage(lead, "Team (1 open question)");
+  await lead.getByRole("link", { name: "Questions (1 open question)" }).click();
+  await lead.getByRole("region", { name: "Question" }).getByText("Does <b>tone</b> count?").waitFor();
+  expect(await accessibilityFaults(lead)).toEqual([]);
+  const answer = lead.getByRole("textbox", { name: "Your answer" });
+  await answer.fill("No, though secret-model-one is rude.");
+  await answer.press("Control+Enter");
+  await lead.getByText("Nothing was sent.").waitFor();
+  await answer.fill("No. Response A is right.");
+  await lead.getByRole("button", { name: /^Answer Ctrl/ }).dblclick();
+  await lead.getByText("No question waits for an answer").waitFor();
+
+  await page.reload();
+  await screen.see("You have 1 new message.");
+  await screen.press("Shift+V");
+  await screen.see(`No. The ${good} response is right.`);
+  expect(await accessibilityFaults(page)).toEqual([]);
+  await screen.press("Escape");
+  expect([await screen.id(), await screen.rationale().inputValue()]).toEqual([id, "Half written"]);
+  await page.getByText("new message").waitFor({ state: "detached" });
+});
+
+test("a note leads to a revision, and once the decision is shown a stale tab cannot change the label", async () => {
+  const { site } = suite;
+  const settings = { labels_per_pair: 2, adaptive: false };
+  const { project, person, screen, page, labels } = await suite.annotate({ "p.jsonl": pairRows(1) }, { settings });
+  const [good, poor] = (await screen.pane("Left").innerText()).includes("Good") ? ["left", "6"] : ["right", "2"];
+  await screen.label(poor, "First.");
+  const other = await site.member(project);
+  await other.labelAll(project, preferGood);
+  await expect.poll(labels).toHaveLength(2);
+
+  const lead = await (await suite.profile(site.admin)).newPage();
+  await lead.goto((await pairPath(site, project, 0)).replace("/api", ""));
+  await lead.getByRole("listitem").filter({ hasText: "First." }).getByRole("button", { name: "Send a note" }).click();
+  await lead.getByRole("textbox", { name: "Your note" }).fill("Read both to the end.");
+  await lead.keyboard.press("Control+Enter");
+  await lead.getByText("(not read yet)").waitFor();
+
+  await screen.press("Shift+V");
+  await screen.see("Read both to the end.");
+  await screen.press("u");
+  await screen.see("Revising an earlier label");
+
+  await lead.getByRole("button", { name: "A wins" }).click();
+  await lead.getByRole("button", { name: "Show labellers where they differed" }).click();
+  await lead.getByRole("button", { name: "Show and close" }).dblclick();
+  await expect.poll(() => lead.getByText("Closed", { exact: true }).count()).toBe(2);
+  expect([(await inboxOf(person, project)).unread, (await inboxOf(other, project)).total]).toEqual([1, 0]);
+
+  await screen.label("4", " Second.");
+  await screen.see("A lead has closed your label on this pair");
+  await page.getByRole("button", { name: "Discard" }).click();
+  await screen.press("Shift+V");
+  await screen.see(`The decision was for the ${good} response.`);
+  expect(await page.getByRole("button", { name: "Revise" }).count()).toBe(0);
+  expect((await labels()).map(({ rationale }) => rationale)).toContain("First.");
 });

@@ -11,6 +11,8 @@ export function addressesOf(project, number, id, name) {
     "/batches",
     "/team",
     "/work",
+    "/questions",
+    "/guidance",
     "/agreement",
     "/annotators",
     `/annotators/${id}`,

@@ -14,9 +14,10 @@ interface LabelCardProps {
   label: LabelView;
   scale: ScaleName;
   onReveal(side: Side, spot: Spot): void;
+  children?: ReactNode;
 }
 
-export function LabelCard({ label, scale, onReveal }: LabelCardProps): ReactNode {
+export function LabelCard({ label, scale, onReveal, children }: LabelCardProps): ReactNode {
   const { rubric, rating, shown, seconds } = label;
   const facts = [
     seconds !== null && duration(seconds),
@@ -45,6 +46,7 @@ export function LabelCard({ label, scale, onReveal }: LabelCardProps): ReactNode
       {shown && <p className="font-medium text-muted text-xs">{SIDES_SHOWN[shown]}</p>}
       <LabelDetails label={label} rubricId={rubric?.id ?? null} names={NAMES} onReveal={onReveal} />
       <p className="mt-auto text-muted text-xs empty:hidden">{facts.filter(Boolean).join(" · ")}</p>
+      {children}
     </li>
   );
 }

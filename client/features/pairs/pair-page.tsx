@@ -14,6 +14,8 @@ import { Badge, Page } from "../../ui/page.tsx";
 import { PairsLink } from "../../ui/pairs-link.tsx";
 import { useShortcuts } from "../../ui/shortcuts.ts";
 import { useFirst } from "../../ui/show-more.tsx";
+import { LabelMessages } from "../feedback/label-messages.tsx";
+import { RevealPair } from "../feedback/reveal.tsx";
 import { LabelCard, SIDES_SHOWN } from "./label-card.tsx";
 import type { Change } from "./last-change.tsx";
 import { Adjudicate, KnownAnswerDialog } from "./pair-actions.tsx";
@@ -64,6 +66,7 @@ export function PairPage(): ReactNode {
   const filter = useSearch({ from });
   const project = useApi("GET /api/projects/:project", inProject);
   const pair = useApi("GET /api/projects/:project/pairs/:number", { params });
+  const feedback = useLatest("GET /api/projects/:project/pairs/:number/feedback", { params }).data;
   const following = useLatest("GET /api/projects/:project/pairs", {
     ...inProject,
     query: { ...filter, after: pair.number },
@@ -154,6 +157,7 @@ export function PairPage(): ReactNode {
       <section aria-label="Labels">
         <div className="mb-2 flex items-end justify-between gap-3">
           <h2 className="font-semibold">Labels</h2>
+          {feedback && <RevealPair number={pair.number} feedback={feedback} decisionNote={pair.decision?.note ?? ""} />}
           {moreLabels && (
             <div className="w-56">
               <Ratings ratings={counted.map(({ rating }) => rating)} />
@@ -168,7 +172,9 @@ export function PairPage(): ReactNode {
               label={label}
               scale={project.scale}
               onReveal={(side, spot) => viewer.reveal(side === "a" ? "left" : "right", spot)}
-            />
+            >
+              <LabelMessages {...{ pair, label, feedback }} />
+            </LabelCard>
           ))}
         </ul>
         {moreLabels}
