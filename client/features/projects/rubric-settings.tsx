@@ -89,7 +89,7 @@ export function RubricSettings({ project }: { project: ProjectDetail }): ReactNo
           },
           {
             kind: "action",
-            cell: ({ task, current }) => (
+            cell: ({ task, name, current }) => (
               <div className="flex justify-end gap-1">
                 <Button variant="quiet" className={current ? "" : "invisible"} onClick={() => setReading(current)}>
                   Read

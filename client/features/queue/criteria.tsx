@@ -120,7 +120,7 @@ export function Criteria({ rubric, draft, onScored }: CriteriaProps): ReactNode 
                         aria-label={score === "na" ? "n/a: does not apply" : undefined}
                         title={score === "na" ? "Does not apply (X)" : criterion.scores[score]}
                         tabIndex={score === (chosen ?? levels[0]) ? 0 : -1}
-                        className={`h-6 flex-1 rounded-md text-muted text-xs outline-none hover:text-ink aria-checked:font-semibold aria-checked:text-surface ${CHOSEN[pane]}`}
+                        className={`h-6 flex-1 rounded-md text-muted text-xs outline-none hover:text-ink aria-checked:font-semibold aria-checked:text-surface last:min-w-6 ${CHOSEN[pane]}`}
                         // A click must not take the focus, or the next digit would be a score instead of the rating.
                         onMouseDown={(event) => event.preventDefault()}
                         onClick={() => onClick(criterion.key, pane, score === chosen ? null : score)}

@@ -17,7 +17,7 @@ export function ScaleButton({ side, digit, children, ...rest }: ScaleButtonProps
     <button
       type="button"
       aria-keyshortcuts={String(digit)}
-      className={`flex min-h-9 items-center justify-center gap-x-2 rounded-md border bg-surface px-1.5 py-1 font-medium leading-4 disabled:opacity-50 aria-pressed:text-surface max-lg:flex-col max-lg:gap-0.5 max-lg:justify-start max-lg:px-0.5 max-lg:text-xs ${STYLES[side]}`}
+      className={`flex min-h-9 items-center justify-center gap-x-2 rounded-md border bg-surface px-1.5 py-1 font-medium leading-4 @max-6xl:gap-x-1 @max-6xl:px-1 @max-6xl:text-xs disabled:opacity-50 aria-pressed:text-surface max-lg:flex-col max-lg:gap-0.5 max-lg:justify-start max-lg:px-0.5 max-lg:text-xs ${STYLES[side]}`}
       {...rest}
     >
       <span aria-hidden className="flex">
@@ -70,7 +70,7 @@ export function RatingScale({ scale, rating: chosen, disabled, onRate }: RatingS
     <div
       data-field="rating"
       tabIndex={-1}
-      className="min-w-0 grow rounded-md outline-ink outline-offset-2 focus:outline-2"
+      className="@container min-w-0 grow rounded-md outline-ink outline-offset-2 focus:outline-2"
       onKeyDown={onKeyDown}
     >
       <fieldset aria-label="Rating" className="grid min-w-0 auto-cols-fr grid-flow-col gap-1.5" disabled={disabled}>

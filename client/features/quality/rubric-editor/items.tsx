@@ -28,6 +28,15 @@ function Box({ name, head, children }: { name: string; head: ReactNode; children
   );
 }
 
+/** The key that picks a level or an option. */
+function Digit({ children }: { children: number }): ReactNode {
+  return (
+    <span aria-hidden className="w-4 shrink-0 font-semibold tabular-nums leading-8">
+      {children}
+    </span>
+  );
+}
+
 export function CriterionFields({ item, place, change, tools }: ItemProps<CriterionDraft>): ReactNode {
   const [path, { levels, lowest }] = [`criteria.${place}`, item];
   const head = (
@@ -79,9 +88,7 @@ export function CriterionFields({ item, place, change, tools }: ItemProps<Criter
       >
         {({ text }, step, changeLevel, levelTools) => (
           <div className="flex gap-1">
-            <span aria-hidden className="w-4 shrink-0 font-semibold tabular-nums leading-8">
-              {lowest + step}
-            </span>
+            <Digit>{lowest + step}</Digit>
             <Words
               bare
               prose
@@ -144,6 +151,7 @@ export function QuestionFields({ item, place, change, tools }: ItemProps<Questio
         >
           {({ text }, at, changeOption, optionTools) => (
             <div className="flex gap-1">
+              <Digit>{at + 1}</Digit>
               <Words
                 bare
                 label={`Option ${at + 1}`}

@@ -102,8 +102,8 @@ export function Preview({ project, task, rubric, panel, setPanel }: PreviewProps
       className="flex min-h-0 min-w-0 flex-col max-lg:h-dvh max-lg:min-h-160 max-lg:border-t"
     >
       <div className="flex min-h-10 shrink-0 flex-wrap items-center gap-x-2 px-3 pt-1">
-        <h2 className="font-semibold">Preview</h2>
-        <p role="status" className="min-w-48 flex-1 text-muted">
+        <h2 className="font-semibold max-sm:grow">Preview</h2>
+        <p role="status" className="text-muted max-sm:order-last max-sm:w-full sm:flex-1">
           {note ||
             (isTried
               ? "The annotator's keys work now. Nothing is stored."

@@ -88,7 +88,7 @@ function Editor({ project, task }: { project: ProjectDetail; task: string | null
             <RubricForm editing={editing} onPanel={setPanel} />
           </ShownProblems>
         </div>
-        <div className="flex flex-col gap-2 border-t p-3">
+        <div className="flex flex-col gap-2 border-t px-4 py-3">
           {isOutdated && !save.isPending ? (
             <Outdated editing={editing} />
           ) : (
@@ -98,9 +98,9 @@ function Editor({ project, task }: { project: ProjectDetail; task: string | null
             {wrong > 0 ? (
               <span className="font-medium text-danger">Correct {plural(wrong, "field")} before you save.</span>
             ) : isChanged ? (
-              `Saving makes ${text.name} version ${version} the rubric of ${task ?? "every task without its own"}. Annotators will be shown what changed, and earlier labels keep their version. If the guidance or criteria change, judges must run again.`
+              "Annotators will be shown what changed, and earlier labels keep their version. Judges must run again if what they are told changes."
             ) : (
-              `This is the text of ${current.name} version ${current.version}. Your changes are kept in this browser until you save them.`
+              `This is ${current.title}, version ${current.version}. Your changes are kept in this browser until you save them.`
             )}
           </p>
           <div className="flex flex-wrap items-center gap-2">

@@ -10,6 +10,16 @@ import { Failed } from "../../../ui/form.tsx";
 import { BLANK_RUBRIC, draftOf } from "./draft.ts";
 import type { Editing } from "./use-editing.ts";
 
+/** `File.text` would silently replace the letters of a file in another encoding. */
+async function textIn(file: File): Promise<string> {
+  const bytes = await file.arrayBuffer();
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`"${file.name}" is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
 /** Puts other text in the editor. Only a file brings its own name, so any other start is still the next version. */
 export function StartFrom({ editing }: { editing: Editing }): ReactNode {
   const { params } = useProjectParams();
@@ -23,7 +33,7 @@ export function StartFrom({ editing }: { editing: Editing }): ReactNode {
   const load = useMutation({
     mutationFn: async (source: string | File) =>
       source instanceof File
-        ? draftOf(await api("POST /api/rubrics/read", { body: { yaml: await source.text() } }))
+        ? draftOf(await api("POST /api/rubrics/read", { body: { yaml: await textIn(source) } }))
         : draftOf(await textOf(source), editing.draft.name),
     onSuccess: (draft) => editing.replace(draft, "The draft was replaced."),
   });
