@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { image, pairRows, png, verdictRows } from "../support/data.ts";
 import { withJudging } from "../support/judging.ts";
 import { pickGood, section } from "../support/providers.ts";
+import { ASKING, asYaml } from "../support/rubrics.ts";
 
 const suite = withJudging();
 const { gold } = suite;
@@ -27,6 +28,18 @@ describe("what a judge is shown", () => {
       ...Array(2).fill(["Question 0", true, undefined]),
       ...Array(2).fill(["Question 1", false, "Forty-two"]),
     ]);
+  });
+
+  test("criteria come with their best and worst levels, and a change to the questions costs no run", async () => {
+    const project = await gold(1);
+    await setRubric(project, asYaml(ASKING));
+    await suite.run(project, [judge()], pickGood);
+    expect(texts()[0]).toContain("Is it safe? At best: Level 1. At worst: Level 0.");
+    expect(texts()[0]).toContain("How does it read? At best: Level 7. At worst: Level 1.");
+    expect(texts()[0]).not.toMatch(/prompt clear|both are bad/i);
+    await setRubric(project, asYaml({ ...ASKING, version: 2, questions: undefined, both_bad: undefined }));
+    await suite.run(project, [judge()], pickGood);
+    expect(await suite.calls(project)).toHaveLength(2);
   });
 
   test("a response cannot end itself and pose as the other", async () => {

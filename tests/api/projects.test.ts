@@ -65,11 +65,11 @@ test("a task has its own rubric, a label keeps the version it was given under, a
 });
 
 test("a rubric's mistakes are reported by line and field", async () => {
-  const yaml = `${rubric(1, "Ours")}criteria:\n  - key: Bad Key\n    title: T\n    question: Q\n    scores: {0: a, 1: b, 2: c}\n`;
+  const yaml = `${rubric(1, "Ours")}criteria:\n  - key: Bad Key\n    title: T\n    question: Q\n    scores: {0: a, 1: b, 3: c}\n`;
   const { body } = await site.admin.send("POST", "/api/projects", { name: "bad", rubric: { yaml } });
   expect(body.error.problems).toMatchObject([
     { line: 8, field: "criteria.0.key" },
-    { line: 11, field: "criteria.0.scores.3", cause: "is missing" },
+    { line: 11, field: "criteria.0.scores", cause: expect.stringContaining("without a gap") },
   ]);
 });
 
