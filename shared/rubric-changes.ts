@@ -12,6 +12,9 @@ export interface RubricChange {
 /** YAML wraps prose at any width, and those line ends are not the author's. */
 export const unwrapped = (text: string): string => text.replace(/(?<=[^\s|`])\n *(?![-*+#>|`] ?|\d+\. )(?=\S)/g, " ");
 
+/** Changes are shown as plain text, where the marks of headings and bold type would only be noise. */
+const plain = (markdown: string): string => unwrapped(markdown).replace(/^#{1,6} +|\*\*(\S.*?)\*\*/gm, "$1");
+
 const lines = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join("\n");
 
 /** Each part as text, under a key that stays the same from one version to the next. */
@@ -25,7 +28,7 @@ function partsOf(rubric: Rubric): Map<string, { title: string; text: string }> {
   );
   const parts = new Map([
     ["title", { title: "Title", text: rubric.title }],
-    ["guidance", { title: "Guidance", text: unwrapped(rubric.guidance) }],
+    ["guidance", { title: "Guidance", text: plain(rubric.guidance) }],
     ["asked", { title: "What you see and give", text: asked }],
   ]);
   for (const { key, title, question, required, scores } of rubric.criteria) {
@@ -40,7 +43,7 @@ function partsOf(rubric: Rubric): Map<string, { title: string; text: string }> {
   }
   for (const [place, { title, text }] of rubric.examples.entries()) {
     const namesakes = rubric.examples.slice(0, place).filter((each) => each.title === title).length;
-    parts.set(`example ${namesakes} ${title}`, { title: `Example: ${title}`, text: unwrapped(text) });
+    parts.set(`example ${namesakes} ${title}`, { title: `Example: ${title}`, text: plain(text) });
   }
   return parts;
 }

@@ -60,8 +60,8 @@ export function LabelMessages({ pair, label, feedback }: OfLabel & { feedback: P
               <b className="font-medium">Asked:</b> <bdi>{question}</bdi>
             </span>
           )}
-          <b className="font-medium">{kind === "decision" ? "Told of the difference." : author && `${author}:`}</b>{" "}
-          <bdi>{text}</bdi>{" "}
+          <b className="font-medium">{kind === "decision" ? "Told of the difference. " : author && `${author}: `}</b>
+          {text && <bdi className="mr-1">{text}</bdi>}
           <span className="text-muted">({read ? "read" : question && !text ? "no answer yet" : "not read yet"})</span>
         </p>
       ))}

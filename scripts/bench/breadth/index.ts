@@ -7,6 +7,7 @@ import { entryOf } from "../../../shared/group.ts";
 import { launch } from "../../../tests/support/browser.ts";
 import { range } from "../../../tests/support/data.ts";
 import { postgresUrl } from "../../../tests/support/environment.ts";
+import { ask } from "../../../tests/support/feedback.ts";
 import { addressesOf } from "../../../tests/support/lead-pages.ts";
 import { KEY_ENV, Provider } from "../../../tests/support/providers.ts";
 import { Site } from "../../../tests/support/site.ts";
@@ -38,6 +39,7 @@ const engines = among(postgresUrl ? ["sqlite", "postgres"] : ["sqlite"], flags.e
 const IDS = {
   pair: "select min(id) as id from pairs",
   member: "select min(labeller) as id from labels",
+  question: "select max(id) as id from messages",
   token: "select max(id) as id from credentials where project_id is not null",
 };
 const EMPTY_PAGE = "/account";
@@ -88,6 +90,12 @@ async function costOfCommand(site: Site, engine: string, work: string, empty: Li
   return (work === "--help" ? steady(once) : once()).finally(() => other?.close());
 }
 
+async function askQuestion(site: Site): Promise<void> {
+  await ensureServing(site);
+  const person = await site.member("p");
+  await ask(person, (await person.next("p")).assignment, "Does length count?");
+}
+
 async function measure(site: Site, lines: Line[], place: Pick<Row, "shape" | "times" | "engine">): Promise<void> {
   await site.open(KEY_ENV);
   await SHAPES[place.shape](site.folder, place.times);
@@ -105,6 +113,7 @@ async function measure(site: Site, lines: Line[], place: Pick<Row, "shape" | "ti
   }
 
   async function costOf({ work, as, until, empty }: Line): Promise<Cost> {
+    if (work.includes("{question}")) await askQuestion(site);
     for (const [name, query] of Object.entries(IDS))
       if (work.includes(`{${name}}`)) work = work.replace(`{${name}}`, (await site.query(query))[0].id);
     if (!work.startsWith("/")) return site.stopServing().then(() => costOfCommand(site, place.engine, work, empty));

@@ -2,7 +2,7 @@
 import type { ShapeName } from "./shapes.ts";
 
 export interface Line {
-  /** A command, or a page's address. `{pair}`, `{member}` and `{token}` stand for ids. */
+  /** A command, or a page's address. `{pair}`, `{member}`, `{question}` and `{token}` stand for ids. */
   work: string;
   /** Tables that the work has to read. The floor reads them too. An import's floor inserts the file's lines. */
   reads?: string;
@@ -71,7 +71,6 @@ export const WORK: Line[] = [
   { work: "candidates p", reads: "responses", on: ["arena", "scored"] },
   { work: "sample p few --size 20", reads: "prompts", on: ["arena", "scored"] },
   { work: "judge p --config judges.yaml --dry-run", reads: TEXT },
-  { work: "questions p" },
   { work: "reveal p --dry-run", reads: LABELS },
   { work: "log p" },
   { work: "projects" },
@@ -127,6 +126,8 @@ export const WORK: Line[] = [
   { work: MORE_LABELS, reads: LABELS, on: BULKY },
   { work: "ask p rankings", reads: "responses", on: SCORED, needs: [ONE_LABEL] },
   { work: "/projects/p/label", on: [...BULKY, "scored"], as: "annotator", needs: [MORE_LABELS, "ask p"] },
+  { work: "answer p {question} Yes.", needs: [MORE_LABELS] },
+  { work: "questions p" },
   { work: "filter p", reads: VERDICTS },
   { work: "generate p --config models.yaml --set few", on: SCORED, needs: ["sample p"] },
   { work: "pair p", reads: "responses", on: SCORED },
