@@ -4,6 +4,7 @@ import { CONSENT, makeLink, WorkerBrowser } from "../support/crowd-links.ts";
 import { goodSide, pairRows, preferGood, range } from "../support/data.ts";
 import { routedRows, routeOf } from "../support/routing.ts";
 import type { Site } from "../support/site.ts";
+import { asking, candidateRows } from "../support/slates.ts";
 import { withSite } from "../support/suite.ts";
 
 let site: Site;
@@ -50,6 +51,15 @@ test("a worker consents, holds no more than the cap allows, and gets the code on
   expect(routeOf((await worker.next(project)).assignment).task).toBe("code");
   expect(await worker.labelAll(project, preferGood)).toMatchObject({ labelled: 3 });
   expect((await worker.finish(project)).body.code).toBe("DONE");
+});
+
+test("rankings count toward the cap too", async () => {
+  const project = await asking(site, { "c.jsonl": candidateRows(4, 3) }, { kind: "ranking" });
+  const worker = await browserOf("w1").enter(await makeLink(site, project));
+  const { slates } = await worker.next(project, "?ahead=2&slates=true");
+  expect([slates.length, (await worker.finish(project)).status]).toEqual([2, 409]);
+  for (const { id } of slates) await worker.post(`/api/assignments/${id}/answer`, { ranking: [1, 2, 3] });
+  expect((await worker.finish(project)).body.outcome).toBe("completed");
 });
 
 test("of many who arrive at once only N join, and the rest are told that it is full", async () => {

@@ -10,7 +10,7 @@ const suite = withBrowser();
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
 async function visit(address, client?) {
-  const context = await suite.profile(client);
+  const context = await suite.profile(client, { stopsAtGuidance: true });
   const screen = new Screen(await context.newPage());
   await screen.page.goto(address);
   return { context, screen, page: screen.page };
@@ -21,6 +21,9 @@ const asWorker = (url, id) => url.replace("{{%PROLIFIC_PID%}}", id).replace(/\{\
 
 async function start({ page, screen }) {
   await button(page, "I consent, start").dblclick();
+  await screen.see("Read the guidance before you start");
+  await page.getByRole("region", { name: "Guidance to read" }).press("End");
+  await page.getByRole("button", { name: "I have read this" }).click();
   await screen.ready();
 }
 
@@ -52,6 +55,7 @@ test("a lead makes a crowd link, and a worker goes from it to their completion c
   await start(worker);
   await worker.screen.see(/^all image \d$/);
   await worker.screen.labelGood();
+  await worker.screen.see("up to 1 left");
 
   const other = await visit(asWorker(url, "5e10"));
   await other.screen.see("This worker id is in use in another browser");

@@ -46,14 +46,18 @@ export function TopBar(props: TopBarProps): ReactNode {
   );
   const isRevision = (id: string): boolean =>
     queue.recent.wasDelivered(id) || (history?.labels.some((label) => label.id === id) ?? false);
-  const labelled =
-    (reply?.labelled ?? 0) + new Set(unsent.map(({ assignment }) => assignment).filter((id) => !isRevision(id))).size;
+  const pending = new Set(unsent.map(({ assignment }) => assignment).filter((id) => !isRevision(id))).size;
+  const labelled = (reply?.labelled ?? 0) + pending;
+  // A crowd worker's cap does not count the practice and the test.
+  const toCap = reply?.quota && reply.quota.left - (reply.qualified === false ? 0 : pending);
   const progress = [
     reply && `${formatCount(labelled)} labelled`,
-    history &&
-      (history.left_is_rough && history.left > 0
-        ? `up to ${formatCount(history.left)} left`
-        : `${formatCount(Math.max(0, history.left + history.labelled - labelled))} left`),
+    toCap !== undefined
+      ? toCap > 0 && `up to ${formatCount(toCap)} left`
+      : history &&
+        (history.left_is_rough && history.left > 0
+          ? `up to ${formatCount(history.left)} left`
+          : `${formatCount(Math.max(0, history.left + history.labelled - labelled))} left`),
     history?.median_seconds != null && `${duration(history.median_seconds)} each`,
   ];
 
