@@ -89,8 +89,11 @@ const pairFacts = z.object({
 });
 export type PairFacts = z.infer<typeof pairFacts>;
 
+/** `held` also when the pair is outside its batch's pilot. */
+const pairBatch = z.object({ name: z.string(), held: z.boolean() }).nullable();
+
 const pairList = z.object({
-  pairs: z.array(pairFacts.extend({ excerpt: z.string(), ratings: z.array(z.number()) })),
+  pairs: z.array(pairFacts.extend({ excerpt: z.string(), batch: pairBatch, ratings: z.array(z.number()) })),
   total: z.int(),
   /** Pass as `after` for the next page. */
   next: z.int().nullable(),
@@ -127,8 +130,7 @@ const pairDetail = pairFacts.extend({
   response_a: shownContent,
   response_b: shownContent,
   source: z.string().nullable(),
-  /** `held` also when the pair is outside its batch's pilot. */
-  batch: z.object({ name: z.string(), held: z.boolean() }).nullable(),
+  batch: pairBatch,
   chosen: winner.nullable(),
   /** Gold because of how people graded its two responses. */
   from_grades: z.boolean(),

@@ -99,7 +99,7 @@ export function describeBatches(list: BatchList): string[] {
       ? "No pairs are waiting for labels in the queue."
       : `${serving}${open.length > first.length ? " before the rest" : ""}.`,
     stalled.length > 0 &&
-      `Too few people may do ${short.length > 0 ? `the ${short.length === 1 ? "task" : "tasks"} ${listed(short)}` : "the work"} to finish ${listed(stalled)}.`,
+      `${stalled.length > 1 ? `${stalled.length} batches` : listed(stalled)} cannot finish without more people${short.length > 0 ? ` for ${listed(short)}` : ""}.`,
     waiting.length > 0 &&
       `${listed(waiting)} ${waiting.length === 1 ? "waits" : "wait"} for you to open ${waiting.length === 1 ? "it" : "them"}.`,
     pace && `The team gives about ${plural(Math.max(1, Math.round(pace)), "label")} a day.`,

@@ -84,6 +84,7 @@ test("a calibration round waits for every active annotator within their tasks, a
       { name: coder.name, pairs: 2, labelled: 0 },
     ],
   });
+  expect(await site.admin.report(project, "progress?batch=round")).toMatchObject({ labels_left: 2, pairs_left: 2 });
   expect(await work(project, coder)).toHaveLength(2);
   expect(await batchOf(project, "round")).toMatchObject({ state: "finished", labels: 14, labels_left: 0 });
 
@@ -169,6 +170,7 @@ test("the forecast counts the work that goes first, a share of the same priority
     ["small", 3, 2],
     ["large", 3.4, null],
   ]);
+  expect(days(await site.admin.report(project, "progress?batch=small"))).toBe(3);
   const { stdout } = await site.run("batches", project);
   for (const words of ["overdue by 3 days: held", "on time: done by about", "late by about 2 days"])
     expect(stdout).toContain(words);
@@ -247,6 +249,8 @@ test("a selection becomes a batch only at the count that was seen, and the pilot
   const { pairs, total } = (await send("GET", project, "pairs?batch=CODE")).body;
   expect([total, new Set(pairs.map(({ task }) => task))]).toEqual([10, new Set(["code"])]);
   expect((await send("GET", project, `pairs/${pairs[0].number}`)).body.batch).toEqual({ name: "code", held: false });
+  const left = (await send("GET", project, "pairs?batch=old")).body.pairs;
+  expect(left.filter(({ batch }) => batch.name === "old" && batch.held)).toHaveLength(2);
   expect((await send("GET", project, "pairs?unbatched=yes")).body.total).toBe(0);
   expect((await send("GET", project, "pairs?batch=nothing")).status).toBe(404);
 });

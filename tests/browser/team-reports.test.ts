@@ -2,7 +2,7 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { accessibilityFaults, openPage } from "../support/browser.ts";
 import { withBrowser } from "../support/browser-suite.ts";
-import { pairRows, preferGood, range } from "../support/data.ts";
+import { goodSide, pairRows, preferGood, range } from "../support/data.ts";
 
 const suite = withBrowser();
 
@@ -81,4 +81,26 @@ test("the overview names a short task, and a chosen batch is kept on the way to 
   }
   await page.getByRole("link", { name: "writer" }).click();
   await page.getByText("Their tasks:text").waitFor();
+});
+
+test("a lead finds someone who failed two tasks' tests, and a double click admits them for one", async () => {
+  const { site } = suite;
+  const rows = pairRows(6, (place) => ({ task: ["code", "math", "text"][place % 3] }));
+  const project = await site.project({ "p.jsonl": rows }, { settings: { qualify: true } });
+  const { pairs } = await site.admin.get(`/api/projects/${project}/pairs`);
+  for (const { id, number } of pairs.slice(0, 3)) {
+    const known = { use: "test", winner: goodSide(id) };
+    await site.admin.ok("PUT", `/api/projects/${project}/pairs/${number}/known-answer`, { known });
+  }
+  const person = await site.member(project);
+  await person.labelAll(project, (each) => (each.prompt[0].text.endsWith("2") ? 1 : -1) * preferGood(each));
+
+  const page = await open(`${project}/annotators`);
+  await page.getByText("Failed the test for 2 tasks").waitFor();
+  await page.getByRole("link", { name: person.name }).click();
+  await page.getByRole("button", { name: "Admit for code" }).dblclick();
+  await page.getByText("code: passed").waitFor();
+  await page.getByText("math: failed the test").waitFor();
+  expect(await accessibilityFaults(page)).toEqual([]);
+  expect((await person.next(project)).assignment.prompt[0].text).toBe("Question 3");
 });

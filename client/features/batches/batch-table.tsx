@@ -39,7 +39,11 @@ function Progress({ state, labels, labels_left, labels_open }: BatchView): React
 
 function Forecast({ batch }: { batch: BatchView }): ReactNode {
   const { verdict, outlook } = forecastOf(batch);
-  const tone = verdict ? `font-medium ${batch.days_late ? "text-danger" : "text-good"}` : "text-muted";
+  const tone = verdict
+    ? `font-medium ${batch.days_late ? "text-danger" : "text-good"}`
+    : batch.stalled
+      ? "font-medium text-gold"
+      : "text-muted";
   const details = [batch.due && `due ${shortDay(batch.due)}`, verdict && outlook].filter(Boolean);
   return (
     <>
@@ -62,16 +66,15 @@ export function BatchTable({ list, onEdit }: { list: BatchList; onEdit(name: str
             kind: "name",
             cell: (batch) => (
               <>
-                {batch.name || <span className="text-muted">Without a batch</span>}
-                <div className="font-normal text-muted text-xs">
-                  {describeOverlap(batch, list.labels_per_pair)}
+                <div className="flex flex-wrap items-baseline gap-x-2">
+                  {batch.name || <span className="text-muted">Without a batch</span>}
                   {batch.name && batch.labels > 0 && (
-                    <>
-                      {" · "}
+                    <span className="font-normal text-muted text-xs">
                       <AgreementLink batch={batch.name}>Agreement</AgreementLink>
-                    </>
+                    </span>
                   )}
                 </div>
+                <div className="font-normal text-muted text-xs">{describeOverlap(batch, list.labels_per_pair)}</div>
               </>
             ),
           },

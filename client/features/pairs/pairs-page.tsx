@@ -90,7 +90,9 @@ export function PairsPage(): ReactNode {
                       {pair.excerpt || pair.id}
                     </Link>
                     <div className="truncate text-muted text-xs">
-                      {[pair.excerpt && pair.id, pair.task, pair.category].filter(Boolean).join(" · ")}
+                      {[pair.excerpt && pair.id, pair.task, pair.category, pair.batch && `batch ${pair.batch.name}`]
+                        .filter(Boolean)
+                        .join(" · ")}
                     </div>
                   </>
                 ),

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { PairFacts, PairSet } from "../../../shared/api/pairs.ts";
+import type { PairDetail, PairFacts, PairSet } from "../../../shared/api/pairs.ts";
 import type { ProjectSettings } from "../../../shared/api/projects.ts";
 import type { Stage } from "../../../shared/consensus.ts";
 import { plural } from "../../../shared/wording/numbers.ts";
@@ -46,11 +46,12 @@ export function reasonFor(stage: Stage, rule: ProjectSettings): string {
   }[stage];
 }
 
-export function StageBadges({ pair }: { pair: PairFacts }): ReactNode {
+export function StageBadges({ pair }: { pair: PairFacts & Pick<PairDetail, "batch"> }): ReactNode {
   const winner = pair.stage === "gold" && pair.winner ? `: ${pair.winner.toUpperCase()}` : "";
   return (
     <span className="inline-flex flex-wrap gap-1">
       <Badge tone={pair.stage === "gold" ? "gold" : "neutral"}>{SET_NAMES[pair.stage] + winner}</Badge>
+      {pair.batch?.held && pair.stage === "pending" && <Badge>Held</Badge>}
       {pair.adjudicated && pair.stage === "gold" && <Badge>Adjudicated</Badge>}
       {pair.known_use && <Badge>{USE_NAMES[pair.known_use]}</Badge>}
       {pair.names_model && <Badge tone="danger">Names its model</Badge>}

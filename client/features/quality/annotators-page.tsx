@@ -39,6 +39,14 @@ export function StandingBadges({ annotator: { excluded, standing } }: { annotato
   return (excluded || state) && <Badge>{excluded ? "Excluded" : state}</Badge>;
 }
 
+/** For someone who goes on with their other tasks, so that their standing does not show it. */
+function FailedTasks({ annotator: { standing, tasks, task_results } }: { annotator: Annotator }): ReactNode {
+  const { qualify } = useApi("GET /api/projects/:project", useProjectParams());
+  const failed = (tasks ?? Object.keys(task_results)).filter((task) => task_results[task] === false);
+  if (!qualify || standing !== "qualified" || failed.length === 0) return null;
+  return <Badge>Failed the test for {plural(failed.length, "task")}</Badge>;
+}
+
 export function AnnotatorsPage(): ReactNode {
   const here = useProjectParams();
   const { annotators } = useApi("GET /api/projects/:project/reports/annotators", here, "live");
@@ -80,6 +88,7 @@ export function AnnotatorsPage(): ReactNode {
                 <span className="flex flex-wrap items-center gap-1.5">
                   <AnnotatorLink annotator={annotator} />
                   <StandingBadges annotator={annotator} />
+                  <FailedTasks annotator={annotator} />
                   {annotator.flags.map(({ kind }) => (
                     <Badge key={kind} tone="danger">
                       {FLAG_NAMES[kind]}

@@ -25,10 +25,10 @@ function ByTask({ tasks, pairs }: { tasks: string[]; pairs: KnownList["pairs"] }
             header: "Task",
             kind: "name",
             cell: ({ task, known }) => (
-              <>
-                {task === null ? "No task" : <PairsLink task={task}>{task}</PairsLink>}{" "}
+              <span className="flex flex-wrap items-center gap-2">
+                {task === null ? "No task" : <PairsLink task={task}>{task}</PairsLink>}
                 {!known.some(({ use }) => use === "test") && <Badge>No test</Badge>}
-              </>
+              </span>
             ),
           },
           ...Object.entries(USE_NAMES).map(([name, header]) => ({

@@ -11,7 +11,7 @@ import type { Reader } from "../../db/database.ts";
 
 export interface Calibration {
   annotators: NonNullable<BatchView["annotators"]>;
-  labelsLeft: number;
+  left: Pick<BatchView, "labels_left" | "pairs_left">;
   open: { labels: number; pairs: number };
 }
 
@@ -20,6 +20,7 @@ export async function calibrationOf(reader: Reader, project: Project, batch: Bat
   const team = (await activeMembers(reader, project)).filter(({ role }) => role === "annotator");
   const people = team.map((member) => ({ member, pairs: 0, labelled: 0 }));
   const open = { labels: 0, pairs: 0 };
+  const whole = { labels_left: 0, pairs_left: 0 };
   for await (const page of scanPairs(reader, project, eq(reader.tables.pairs.batchId, batch.id))) {
     const labelsOf = await labelColumnsOf(reader, project, idsOf(page), []);
     for (const pair of page) {
@@ -33,6 +34,9 @@ export async function calibrationOf(reader: Reader, project: Project, batch: Bat
         person.labelled += Number(hasLabelled);
         left += Number(!hasLabelled);
       }
+      whole.labels_left += left;
+      // A pair that too few people may do still wants labels when all of those have given theirs.
+      whole.pairs_left += Number(left > 0 || pair.labelsWanted > 0);
       if (pair.onHold) continue;
       open.labels += left;
       open.pairs += Math.sign(left);
@@ -42,5 +46,5 @@ export async function calibrationOf(reader: Reader, project: Project, batch: Bat
     .filter(({ pairs }) => pairs > 0)
     .map(({ member, ...counts }) => ({ name: member.name, ...counts }))
     .sort((first, second) => first.name.localeCompare(second.name, "en", { numeric: true }));
-  return { annotators, open, labelsLeft: annotators.reduce((sum, { pairs, labelled }) => sum + pairs - labelled, 0) };
+  return { annotators, open, left: whole };
 }

@@ -32,7 +32,7 @@ function stateOf({ held, openLimit }: Batch, progress: BatchProgress, open: Open
   return openLimit !== null && open.labels < progress.labels_left ? "pilot" : "open";
 }
 
-async function listBatches(reader: Reader, project: Project): Promise<BatchList> {
+export async function listBatches(reader: Reader, project: Project): Promise<BatchList> {
   const now = Date.now();
   const totalsIn = await totalsByBatch(reader, project.id);
   const { isStalled, tasks } = await stallsIn(reader, project, now);
@@ -40,7 +40,7 @@ async function listBatches(reader: Reader, project: Project): Promise<BatchList>
   for (const batch of await batchesOf(reader, project)) {
     const totals = totalsIn(batch.id);
     const round = batch.everyone ? await calibrationOf(reader, project, batch) : null;
-    const progress = { ...progressOf(totals), labels_left: round?.labelsLeft ?? totals.labels_left };
+    const progress = { ...progressOf(totals), ...round?.left };
     const open = { priority: batch.priority, ...(round?.open ?? (await openPart(reader, batch, totals))) };
     const stalled = !batch.held && totals.labels_left > 0 && (await isStalled(batch));
     surveyed.push({ batch, progress, open, stalled, annotators: round?.annotators ?? null });

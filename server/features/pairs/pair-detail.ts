@@ -8,16 +8,17 @@ import { currentRevisions, revisionsOfPairs } from "../../core/answers/labels.ts
 import { verdictsOn } from "../../core/answers/verdicts.ts";
 import { contentsOf, requirePair } from "../../core/content/scan.ts";
 import { showContent } from "../../core/content/shown.ts";
+import { batchesOf } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { memberNames } from "../../core/project/members.ts";
 import { rubricVersions } from "../../core/project/rubrics.ts";
 import { plannedLabels } from "../../core/state/pair-state.ts";
 import { lastStep, versionOfPair } from "../../core/state/steps.ts";
 import type { Reader } from "../../db/database.ts";
-import { factsOf } from "./pair-list.ts";
+import { batchOf, factsOf } from "./pair-list.ts";
 
 export async function describePair(reader: Reader, project: Project, number: number): Promise<PairDetail> {
-  const { assignments, batches, filterRuns } = reader.tables;
+  const { assignments, filterRuns } = reader.tables;
   const pair = await requirePair(reader, project, number);
   const content = (await contentsOf(reader, [pair]))(pair);
   const names = await memberNames(reader, project.id);
@@ -37,10 +38,6 @@ export async function describePair(reader: Reader, project: Project, number: num
     .select()
     .from(filterRuns)
     .where(eq(filterRuns.id, pair.filterRunId ?? 0));
-  const [batch] = await reader
-    .select({ name: batches.name })
-    .from(batches)
-    .where(eq(batches.id, pair.batchId ?? 0));
 
   return {
     ...factsOf(pair, content),
@@ -49,7 +46,7 @@ export async function describePair(reader: Reader, project: Project, number: num
     response_a: show(content.a.content),
     response_b: show(content.b.content),
     source: content.prompt.source,
-    batch: batch ? { name: batch.name, held: pair.onHold } : null,
+    batch: batchOf(pair, await batchesOf(reader, project)),
     chosen: pair.chosen,
     from_grades: pair.importedAsGold && (await gradedChanges(reader, project)).includes(pair.changeId),
     label_target: Math.max(pair.labelCount + pair.labelsWanted, pair.labelTarget ?? plannedLabels(project, pair)),

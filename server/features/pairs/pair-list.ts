@@ -1,9 +1,10 @@
 import { and, asc, count, eq, gt, lte, type SQL } from "drizzle-orm";
-import type { PairFacts, PairFilter, PairList } from "../../../shared/api/pairs.ts";
+import type { PairDetail, PairFacts, PairFilter, PairList } from "../../../shared/api/pairs.ts";
 import type { Stage } from "../../../shared/consensus.ts";
 import type { Side } from "../../../shared/scales.ts";
 import { labelsOfPairs } from "../../core/answers/labels.ts";
 import { idsOf, lookUp, responseIdsOf } from "../../core/content/scan.ts";
+import { type Batch, batchesOf } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { readJob } from "../../core/staging/settle.ts";
 import { type Pair, pairColumns } from "../../core/state/pair-state.ts";
@@ -36,6 +37,11 @@ export function factsOf(pair: Pair, { prompt, a, b }: Names): PairFacts {
   };
 }
 
+export function batchOf({ batchId, onHold }: Pair, batches: Batch[]): PairDetail["batch"] {
+  const batch = batches.find(({ id }) => id === batchId);
+  return batch ? { name: batch.name, held: onHold } : null;
+}
+
 async function listPairs(reader: Reader, project: Project, { filter }: { filter: PairFilter }): Promise<PairList> {
   const { pairs, prompts, responses } = reader.tables;
   const { task, category, excerpt } = prompts;
@@ -66,10 +72,12 @@ async function listPairs(reader: Reader, project: Project, { filter }: { filter:
       .where(among(id, responseIdsOf(page))),
   );
   const labels = await labelsOfPairs(reader, project, idsOf(page));
+  const batches = await batchesOf(reader, project);
   return {
     pairs: page.map((pair) => ({
       ...factsOf(pair, { prompt: pair, a: named(pair.responseAId), b: named(pair.responseBId) }),
       excerpt: pair.excerpt,
+      batch: batchOf(pair, batches),
       ratings: (labels.get(pair.id) ?? []).map(({ rating }) => rating),
     })),
     total: before + found.length + beyond,

@@ -47,8 +47,7 @@ function warned<Kind extends "agreement" | "judges" | "models" | "versus">(build
 }
 
 const BUILDERS: { [Kind in ReportKind]: Builder<Kind> } = {
-  progress: async (reader, project, { batch }) =>
-    progressReport(reader, project, await inBatch(reader, project, batch)),
+  progress: (reader, project, { batch }) => progressReport(reader, project, batch),
   agreement: warned<"agreement">(async (reader, project, { batch }) =>
     agreementReport(reader, project, await inBatch(reader, project, batch)),
   ),

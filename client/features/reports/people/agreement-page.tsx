@@ -102,7 +102,7 @@ function Agreement({ batch, batchChoice }: { batch: string | undefined; batchCho
     ({ name, levels, alpha_ordinal, agreement_exact }): Group => ({
       name: name.replaceAll("_", " "),
       estimate: unit === "share" ? agreement_exact : alpha_ordinal,
-      count: `${plural(alpha_ordinal.n, "response")} scored twice${levels ? `, from ${levels}` : ""}`,
+      count: `${plural(alpha_ordinal.n, "response")}${levels ? `, scored from ${levels}` : ""}`,
       filter: { overlap: "yes", criterion: name },
     }),
   );
@@ -110,7 +110,7 @@ function Agreement({ batch, batchChoice }: { batch: string | undefined; batchCho
     ({ question, options, alpha_nominal, agreement_exact }): Group => ({
       name: question,
       estimate: unit === "share" ? agreement_exact : alpha_nominal,
-      count: `${plural(alpha_nominal.n, "pair")} answered twice${options ? `, with ${options.length} options` : ""}`,
+      count: `${plural(alpha_nominal.n, "pair")}${options ? `, ${options.length} options` : ""}`,
       filter: { overlap: "yes" },
     }),
   );

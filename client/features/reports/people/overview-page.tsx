@@ -58,12 +58,14 @@ function Funnel({
       .filter(Boolean)
       .join(""),
   };
+  // Batches have their own numbers of labels, so none is named.
+  const rule = { ...project, adaptive: project.adaptive || project.batches.length > 0 };
   const stages = STAGES.filter((stage) => (stage !== "discarded" && stage !== "single") || counts[stage] > 0).map(
     (stage) => ({
       set: stage,
       name: SET_NAMES[stage],
       count: counts[stage],
-      meaning: reasonFor(stage, project) + (extra?.[stage] || ""),
+      meaning: reasonFor(stage, rule) + (extra?.[stage] || ""),
     }),
   );
   const imported = {
@@ -116,9 +118,11 @@ function Flagged(): ReactNode {
 }
 
 function Pace({
-  progress: { labels_per_day, expected_finish, labels_per_gold, labels_left },
+  progress: { labels_per_day, expected_finish, labels_per_gold, labels_left, pairs_stalled },
+  isBatch,
 }: {
   progress: ProgressReport;
+  isBatch: boolean;
 }): ReactNode {
   const soon = expected_finish !== null && expected_finish - Date.now() < 86_400_000;
   const finish =
@@ -127,6 +131,9 @@ function Pace({
       undefined,
       soon ? { weekday: "short", hour: "numeric", minute: "2-digit" } : { dateStyle: "medium" },
     );
+  const whyNone =
+    pairs_stalled > 0 ? "Needs more people." : isBatch ? "Needs a pace, and all of it open." : "Needs a pace.";
+  const basis = isBatch ? "at the team's pace, in queue order" : "at that pace, around the clock";
   return (
     <>
       <Stat
@@ -137,13 +144,7 @@ function Pace({
       <Stat
         name="Expected finish"
         value={finish || (labels_left === 0 ? "Done" : "–")}
-        note={
-          labels_left === 0
-            ? "Nothing is left to label."
-            : finish
-              ? "at that pace, around the clock"
-              : "Needs a pace, enough people and no hold."
-        }
+        note={labels_left === 0 ? "Nothing is left to label." : finish ? basis : whyNone}
       />
       <Stat
         name="Labels for each gold pair"
@@ -168,7 +169,9 @@ export function OverviewPage(): ReactNode {
   const { data: gold } = useQuery({ ...queryFor("GET /api/projects/:project/reports/gold", scope), ...LIVE });
   const { data: progress } = useQuery({ ...queryFor("GET /api/projects/:project/reports/progress", scope), ...LIVE });
   const held = useReported();
-  const { pairs, stages, labels, labels_left, pairs_left } = totals;
+  const { pairs, stages, labels } = totals;
+  // The running totals do not know how many people a calibration round waits for.
+  const { labels_left, pairs_left } = batch && progress ? progress : totals;
   const level = progress && agreementLevel(progress.alpha_ordinal);
   const unstarted = labels === 0 && labels_left > 0;
   const headline =
@@ -247,7 +250,7 @@ export function OverviewPage(): ReactNode {
                 unit="share"
                 set="finished"
               />
-              <Pace progress={progress} />
+              <Pace progress={progress} isBatch={batch !== undefined} />
               <Stat
                 name="To review"
                 value={formatCount(gold.to_review)}

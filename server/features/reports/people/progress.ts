@@ -6,43 +6,36 @@ import { entryOf } from "../../../../shared/group.ts";
 import { CoreAgreement } from "../../../../shared/stats/agreement.ts";
 import { isPlanned, labelColumnsOf } from "../../../core/answers/labels.ts";
 import { idsOf, scanByPrompt } from "../../../core/content/scan.ts";
+import { requireNamed } from "../../../core/project/batches.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { memberNames } from "../../../core/project/members.ts";
 import { PACE_WINDOW_MS, paceOf } from "../../../core/project/pace.ts";
 import type { Reader } from "../../../db/database.ts";
+import { listBatches } from "../../batches/list.ts";
 import { isFinishedByPeople } from "./gold.ts";
+import { inBatch } from "./in-batch.ts";
 import { periodLength, periodStart } from "./periods.ts";
 import { availableTeam, Staffing } from "./staffing.ts";
 
 const MOST_PERIODS = 40;
-const FACTS = [
-  "task",
-  "onHold",
-  "stage",
-  "outcome",
-  "easySide",
-  "importedAsGold",
-  "labelCount",
-  "labelsWanted",
-] as const;
+const FACTS = ["task", "stage", "outcome", "easySide", "importedAsGold", "labelCount", "labelsWanted"] as const;
 
 /** Of the project, or of the pairs of one batch. Rankings and grades are in no batch. */
-export async function progressReport(reader: Reader, project: Project, inBatch?: SQL): Promise<ProgressReport> {
+async function progressOf(reader: Reader, project: Project, ofBatch?: SQL): Promise<ProgressReport> {
   const now = Date.now();
   const names = await memberNames(reader, project.id);
   const team = await availableTeam(reader, project, now - PACE_WINDOW_MS);
   const staffing = new Staffing(project, team);
-  if (!inBatch) await staffing.addSlates(reader);
-  const length = await periodLength(reader, project, MOST_PERIODS, inBatch);
+  if (!ofBatch) await staffing.addSlates(reader);
+  const length = await periodLength(reader, project, MOST_PERIODS, ofBatch);
   const totals = { pairs: 0, labels: 0, labels_left: 0, pairs_left: 0 };
-  let isHeld = false;
   const finished = { labels: 0, gold: 0 };
   const recent = { labels: 0, since: now };
   const people = new Map<string | null, { labels: number; times: number[] }>();
   const periods = new Map<number, ProgressReport["over_time"][number]>();
   const agreement = new CoreAgreement(project.scale);
 
-  for await (const page of scanByPrompt(reader, project, FACTS, inBatch)) {
+  for await (const page of scanByPrompt(reader, project, FACTS, ofBatch)) {
     const labelled = page.filter(({ labelCount }) => labelCount > 0);
     const labelsOf = await labelColumnsOf(reader, project, idsOf(labelled), ["rating", "seconds", "createdAt"]);
     for (const pair of page) {
@@ -53,8 +46,6 @@ export async function progressReport(reader: Reader, project: Project, inBatch?:
       if (pair.labelsWanted > 0) {
         const spent = (labelsOf.get(pair.id) ?? []).map(({ labeller }) => labeller);
         staffing.add("pairs", pair.task, pair.labelsWanted, spent);
-        // A batch that is held, or open only as a pilot, does not finish at any pace.
-        isHeld ||= inBatch !== undefined && pair.onHold;
       }
       if (isFinishedByPeople(pair)) {
         finished.labels += pair.labelCount;
@@ -88,11 +79,20 @@ export async function progressReport(reader: Reader, project: Project, inBatch?:
     alpha_ordinal: agreement.figures().alpha_ordinal,
     labels_per_day: perMs && perMs * DAY_MS,
     expected_finish:
-      perMs && totals.labels_left > 0 && pairs_stalled === 0 && !isHeld
-        ? Math.round(now + totals.labels_left / perMs)
-        : null,
+      perMs && totals.labels_left > 0 && pairs_stalled === 0 ? Math.round(now + totals.labels_left / perMs) : null,
     labels_per_gold: finished.gold > 0 ? finished.labels / finished.gold : null,
     over_time: [...periods.values()].sort((first, second) => first.from - second.from),
     annotators,
   };
+}
+
+/** What is left of a batch, and when it ends, depend on the team and on the other batches. The list of batches knows both. */
+export async function progressReport(reader: Reader, project: Project, batch?: string): Promise<ProgressReport> {
+  const progress = await progressOf(reader, project, await inBatch(reader, project, batch));
+  if (batch === undefined) return progress;
+  const { state, labels_left, pairs_left, expected_finish } = requireNamed(
+    (await listBatches(reader, project)).batches,
+    batch,
+  );
+  return { ...progress, labels_left, pairs_left, expected_finish: state === "open" ? expected_finish : null };
 }
