@@ -9,7 +9,9 @@ import { totalsByBatch } from "../../core/state/tallies.ts";
 import { only, type Reader } from "../../db/database.ts";
 import { calibrationOf } from "./calibration.ts";
 import { daysLate, labelsUntilDone, type OpenWork, recentPace } from "./forecast.ts";
-import { stallsIn } from "./stalled.ts";
+import { stallsAmong } from "./stalled.ts";
+
+const UNBATCHED = { id: 0, priority: 0, labelsPerPair: null, everyone: false, held: false };
 
 const progressOf = ({ stages, ...totals }: ProjectTotals): BatchProgress => ({ ...totals, gold: stages.gold });
 
@@ -35,20 +37,22 @@ function stateOf({ held, openLimit }: Batch, progress: BatchProgress, open: Open
 export async function listBatches(reader: Reader, project: Project): Promise<BatchList> {
   const now = Date.now();
   const totalsIn = await totalsByBatch(reader, project.id);
-  const { isStalled, tasks } = await stallsIn(reader, project, now);
+  const batches = await batchesOf(reader, project);
+  const unfinished = [UNBATCHED, ...batches].filter(({ id, held }) => !held && totalsIn(id).labels_left > 0);
+  const stalls = await stallsAmong(reader, project, unfinished);
   const surveyed = [];
-  for (const batch of await batchesOf(reader, project)) {
+  for (const batch of batches) {
     const totals = totalsIn(batch.id);
     const round = batch.everyone ? await calibrationOf(reader, project, batch) : null;
     const progress = { ...progressOf(totals), ...round?.left };
     const open = { priority: batch.priority, ...(round?.open ?? (await openPart(reader, batch, totals))) };
-    const stalled = !batch.held && totals.labels_left > 0 && (await isStalled(batch));
+    const stalled = stalls.stalled.has(batch.id);
     surveyed.push({ batch, progress, open, stalled, annotators: round?.annotators ?? null });
   }
 
-  const unbatched = progressOf(totalsIn(0));
+  const unbatched = progressOf(totalsIn(UNBATCHED.id));
   const rest = { priority: 0, labels: unbatched.labels_left, pairs: unbatched.pairs_left };
-  const isRestStalled = rest.labels > 0 && (await isStalled());
+  const isRestStalled = stalls.stalled.has(UNBATCHED.id);
   const all = [rest, ...surveyed.map(({ open }) => open)];
   const pace = await recentPace(reader, project, now);
   const finishOf = (work: OpenWork, stalled: boolean): number | null =>
@@ -70,7 +74,7 @@ export async function listBatches(reader: Reader, project: Project): Promise<Bat
       };
     }),
     unbatched: { ...unbatched, stalled: isRestStalled, expected_finish: finishOf(rest, isRestStalled) },
-    short_tasks: [...tasks].filter(Boolean).sort(),
+    short_tasks: [...stalls.tasks].filter(Boolean).sort(),
     paused: project.paused,
     labels_per_day: pace && pace * DAY_MS,
     labels_per_pair: project.settings.labels_per_pair,

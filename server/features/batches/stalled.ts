@@ -1,4 +1,5 @@
-import { and, eq, gt, isNotNull, isNull, sql } from "drizzle-orm";
+import { and, asc, eq, gt, inArray, isNotNull, isNull, sql } from "drizzle-orm";
+import { groupBy } from "../../../shared/group.ts";
 import { firstRound } from "../../../shared/overlap.ts";
 import { isValidLabel } from "../../core/answers/label-conditions.ts";
 import { idsOf } from "../../core/content/scan.ts";
@@ -28,49 +29,67 @@ async function teamOf(reader: Reader, project: Project, since: number): Promise<
   return team;
 }
 
-export interface Stalls {
-  /** Whether a batch, or the pairs without one, has a pair that the team cannot finish at any pace. */
-  isStalled(batch?: Batch): Promise<boolean>;
-  /** The tasks of such pairs, in the batches that were asked about. "" stands for none. */
-  tasks: Set<string>;
+/** A queued pair of the task, in one of the batches, that wants more labels than the people in `able` have left to give. */
+function stalledPair(
+  reader: Reader,
+  project: Project,
+  task: string,
+  able: number[],
+  priority: number,
+  batchIds: number[],
+) {
+  const { pairs, labels } = reader.tables;
+  const theirs = and(eq(labels.pairId, pairs.id), among(labels.labeller, able), isValidLabel(project, sql`${labels}`));
+  const spent = sql`(select count(distinct ${labels.labeller}) from ${labels} where ${theirs})`;
+  const batch = sql`coalesce(${pairs.batchId}, 0)`;
+  const isStalled = and(
+    eq(pairs.projectId, project.id),
+    task ? eq(pairs.task, task) : isNull(pairs.task),
+    eq(pairs.priority, priority),
+    isNotNull(pairs.queuePosition),
+    inArray(batch, batchIds),
+    gt(sql`${pairs.labelsWanted} + ${spent}`, able.length),
+  );
+  return reader
+    .select({ batchId: pairs.batchId })
+    .from(pairs)
+    .where(isStalled)
+    .orderBy(asc(pairs.queuePosition))
+    .limit(1);
 }
 
-/** Pairs are read only for a task that has fewer people than a pair gets labels. */
-export async function stallsIn(reader: Reader, project: Project, now: number): Promise<Stalls> {
-  const { pairs, labels, promptGroups } = reader.tables;
-  const team = await teamOf(reader, project, now - PACE_WINDOW_MS);
-  const tasks = await reader
+/**
+ * The batches that the team cannot finish at any pace, with 0 for the pairs without one, and the tasks that stall them.
+ * Pairs are read only for a task that has fewer people than a pair gets labels. Batches of one priority are one
+ * shuffle, so they are searched together: the stalled ones turn up early, and one pass clears all the others.
+ */
+export async function stallsAmong(
+  reader: Reader,
+  project: Project,
+  batches: Pick<Batch, "id" | "priority" | "labelsPerPair" | "everyone">[],
+): Promise<{ stalled: Set<number>; tasks: Set<string> }> {
+  const { promptGroups } = reader.tables;
+  const team = await teamOf(reader, project, Date.now() - PACE_WINDOW_MS);
+  const all = await reader
     .selectDistinct({ task: promptGroups.task })
     .from(promptGroups)
     .where(publishedIn(promptGroups, project));
-  const staff = tasks.map(({ task }) => ({ task, able: idsOf(team.filter((each) => mayDo(project, each, task))) }));
-
-  const short = new Set<string>();
-
-  async function isStalled(batch?: Batch): Promise<boolean> {
-    let found = false;
-    const rule = ruleFor(project, { batchLabels: batch?.labelsPerPair ?? null, forEveryone: batch?.everyone ?? false });
-    for (const { task, able } of staff.filter(({ able }) => able.length < firstRound(rule))) {
-      if (found && short.has(task)) continue;
-      const theirs = and(
-        eq(labels.pairId, pairs.id),
-        among(labels.labeller, able),
-        isValidLabel(project, sql`${labels}`),
-      );
-      const spent = sql`(select count(distinct ${labels.labeller}) from ${labels} where ${theirs})`;
-      const lacksPeople = and(
-        eq(pairs.projectId, project.id),
-        task ? eq(pairs.task, task) : isNull(pairs.task),
-        eq(pairs.priority, batch?.priority ?? 0),
-        isNotNull(pairs.queuePosition),
-        batch ? eq(pairs.batchId, batch.id) : isNull(pairs.batchId),
-        gt(sql`${pairs.labelsWanted} + ${spent}`, able.length),
-      );
-      if (!(await hasRows(reader.select({ id: pairs.id }).from(pairs).where(lacksPeople)))) continue;
-      found = true;
-      short.add(task);
+  const [stalled, tasks] = [new Set<number>(), new Set<string>()];
+  for (const { task } of all) {
+    const able = idsOf(team.filter((each) => mayDo(project, each, task)));
+    const atRisk = batches.filter(
+      ({ labelsPerPair, everyone }) =>
+        able.length < firstRound(ruleFor(project, { batchLabels: labelsPerPair, forEveryone: everyone })),
+    );
+    for (const [priority, own] of groupBy(atRisk, (batch) => batch.priority)) {
+      for (;;) {
+        const open = idsOf(own).filter((id) => !stalled.has(id) || !tasks.has(task));
+        const [found] = open.length > 0 ? await stalledPair(reader, project, task, able, priority, open) : [];
+        if (!found) break;
+        stalled.add(found.batchId ?? 0);
+        tasks.add(task);
+      }
     }
-    return found;
   }
-  return { isStalled, tasks: short };
+  return { stalled, tasks };
 }
