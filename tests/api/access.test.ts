@@ -107,6 +107,7 @@ const ROUTES = {
   "DELETE /api/projects/{project}/imports/{id}": LEADS,
   "GET /api/projects/{project}/reports/models": LEADS,
   "GET /api/projects/{project}/reports/versus": LEADS,
+  "GET /api/projects/{project}/reports/work": LEADS,
   "GET /api/projects/{project}/reports/grades": LEADS,
   "GET /api/projects/{project}/reports/rewards": LEADS,
   "POST /api/assignments/{assignment}/answer": ASSIGNEE,

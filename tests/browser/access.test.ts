@@ -80,7 +80,7 @@ test("an arrow key leaves an uploaded rubric in place, and a replaced one stays 
   const project = await site.project({}, { rubric: { yaml } });
   const current = async () => (await site.admin.get(`/api/projects/${project}`)).rubrics[0].name;
   const page = await open(`/projects/${project}/settings`, site.admin);
-  const [select, apply] = [page.getByLabel("Rubric: Default"), button(page, "Apply")];
+  const [select, apply] = [page.getByLabel("Rubric: Default", { exact: true }), button(page, "Apply")];
   await select.press("ArrowDown");
   await apply.waitFor();
   expect(await current()).toBe("ours");
