@@ -147,7 +147,7 @@ test("a save is refused if someone else saved meanwhile, and the draft is kept",
   const theirs = { name: "general", title: "General", guidance: "Theirs." };
   await suite.site.admin.post(`/api/projects/${project}/rubrics`, { rubric: theirs });
   await button(page, "Save as version 2").click();
-  await page.getByText("the rubric has changed to general version 2").waitFor();
+  await page.getByText("the rubric has changed to “General”, version 2").waitFor();
   await page.reload();
   await button(page, "Read it").click();
   await page.getByRole("dialog").getByText("Theirs.").waitFor();

@@ -42,8 +42,8 @@ function Outdated({ editing }: { editing: Editing }): ReactNode {
           </div>
         }
       >
-        Since you began, the rubric has changed to {current.name} version {current.version}. Your draft is not saved,
-        and would replace that text.
+        Since you began, the rubric has changed to “{current.title}”, version {current.version}. Your draft is not
+        saved, and would replace that text.
       </Notice>
       {isReading && (
         <Dialog title={`${current.title}, version ${current.version}`} wide onClose={() => setReading(false)}>
