@@ -129,4 +129,10 @@ test.each([
   const person = await withTasks(site, project, `${kind}-expert`, ["rare"]);
   const { slates } = await person.next(project, "?ahead=3&slates=true");
   expect([...new Set(slates.map(({ prompt }) => prompt[0].text))]).toEqual([rows[2].prompt]);
+
+  await person.post(`/api/assignments/${slates[0].id}/skip`);
+  await changeTasks(site, project, person, ["common"]);
+  const after = await person.post(`/api/assignments/${slates[0].id}/unskip?ahead=3&slates=true`);
+  expect(after.slates.length).toBeGreaterThan(0);
+  expect(after.slates.map(({ prompt }) => prompt[0].text)).not.toContain(rows[2].prompt);
 });

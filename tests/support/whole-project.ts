@@ -1,7 +1,9 @@
 import { hash } from "node:crypto";
 import { buffer } from "node:stream/consumers";
 import yauzl from "yauzl";
+import { makeLink, WorkerBrowser } from "./crowd-links.ts";
 import { fixture, image, labelRows, pairRows, png, preferGood, range, verdictRows } from "./data.ts";
+import { importBatch, routedRows } from "./routing.ts";
 import { candidateRows, reasoningRows } from "./slates.ts";
 
 export const PEOPLE = ["ann", "bea", "cyd"];
@@ -72,8 +74,23 @@ export async function busyProject(site) {
   const { rubric_versions } = await site.admin.get(`/api/projects/${project}`);
   await post("exclusions", { rubric_id: rubric_versions.find(({ name }) => name === "reasoning").id });
   await post("exclusions", { annotator: "rater-0" });
+  await addTeamWork(site, project, people[0]);
   await post("releases", { name: "v2", seed: 1 });
   return { project, people };
+}
+
+/** A batch, a question with its answer, a review, an acknowledgement and a crowd worker. */
+async function addTeamWork(site, project, annotator) {
+  const base = `/api/projects/${project}`;
+  await importBatch(site, project, "late", routedRows("late", 2, ["sums"]), { priority: 2, labels_per_pair: 1 });
+  const { assignment } = await annotator.next(project);
+  await annotator.post(`${base}/rubrics/${assignment.rubric_id}/acknowledge`);
+  await annotator.post(`/api/assignments/${assignment.id}/question`, { text: "Does length count?" });
+  await annotator.post(`/api/assignments/${assignment.id}/skip`);
+  const { items } = await site.admin.post(`${base}/reviews/next`);
+  await site.admin.post(`${base}/reviews/${items[0].id}/answer`, { answer: "No.", seconds: 9 });
+  const worker = await new WorkerBrowser(site, `worker${project}`).enter(await makeLink(site, project));
+  await worker.labelAll(project, () => 1);
 }
 
 // Each installation numbers its own rows; a pair's own id is text. The last two follow the clock.

@@ -3,11 +3,10 @@
 //   take       nothing, released -> held       answer   any -> done       (answers.ts)
 //   expire     held -> released                report   any -> reported   (reporting.ts)
 //   skip       held, released -> skipped       unskip   skipped -> held
-import { eq } from "drizzle-orm";
 import { isOfQualification } from "../../core/answers/labels.ts";
 import { answersLeft } from "../../core/project/members.ts";
 import { rubricIdFor } from "../../core/project/rubrics.ts";
-import { only, param, prepared, type Reader } from "../../db/database.ts";
+import { mayDo } from "../../core/project/task-filter.ts";
 import { newLeaseToken } from "./lease-token.ts";
 import { isFinal, mustQualify } from "./pair/qualification.ts";
 import type { QueueSession } from "./session.ts";
@@ -71,26 +70,15 @@ export async function hold<L extends Lease>(
   return held.slice(0, room);
 }
 
-const taskOfPrompt = prepared((reader: Reader) => {
-  const { prompts } = reader.tables;
-  return reader
-    .select({ task: prompts.task })
-    .from(prompts)
-    .where(eq(prompts.id, param("id")))
-    .prepare("task_of_prompt");
-});
-
 /** A lead, the filter, a report or a late answer may have ended the need for a lease. */
 async function isRenewable(session: QueueSession, work: Work, lease: Lease, now: number): Promise<boolean> {
   const { tx, project, member } = session;
   if (session.pausedFor || project.exclusions.rubrics.includes(lease.rubricId)) return false;
   if (isQualifying(lease) !== mustQualify(project, member)) return false;
   const item = await work.readItem(tx, lease);
-  if (!work.isNeeded(session, lease, item)) return false;
-  if (lease.expiresAt >= now) return true;
+  if (!work.isNeeded(session, lease, item) || !mayDo(project, member, item.task)) return false;
   // Without this, someone who comes back after a month would answer under a rubric that has been replaced.
-  const { task } = only(await taskOfPrompt(tx).execute({ id: item.promptId }));
-  return lease.rubricId === (await rubricIdFor(tx, project.id, task));
+  return lease.expiresAt >= now || lease.rubricId === (await rubricIdFor(tx, project.id, item.task));
 }
 
 /**

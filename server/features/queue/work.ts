@@ -25,7 +25,7 @@ export type LeaseChange = Partial<
 
 /** The pair or slate that a lease is for. */
 export interface Item {
-  promptId: number;
+  task: string | null;
 }
 
 /** The item that a person should get next. */

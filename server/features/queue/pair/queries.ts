@@ -39,14 +39,14 @@ export const firstOfTask = firstInQueue("first_of_task", (task) => eq(task, para
 export const firstOfOtherTasks = firstInQueue("first_of_other_tasks", (task) => not(amongJson(task, param("barred"))));
 
 /** `leases` counts the people who hold it as work, and not as a test or a check. */
-export type LeasedPair = QueuePair & { promptId: number; leases: number };
+export type LeasedPair = QueuePair & { leases: number };
 
 const pairById = prepared((reader: Reader) => {
   const { pairs, assignments } = reader.tables;
   const leases = sql`select count(*) from ${assignments} where ${assignments.pairId} = ${pairs.id}
     and ${assignments.state} = 'held' and ${assignments.purpose} in (${WORK_IN_SQL})`;
   return reader
-    .select({ ...queueColumns(reader), promptId: pairs.promptId, leases: sql`(${leases})`.mapWith(Number) })
+    .select({ ...queueColumns(reader), leases: sql`(${leases})`.mapWith(Number) })
     .from(pairs)
     .where(eq(pairs.id, param("id")))
     .prepare("pair_by_id");

@@ -2,7 +2,7 @@ import { and, eq, gt, inArray, isNotNull, isNull, or } from "drizzle-orm";
 import { isWork, labelsOfPair, WORK } from "../../../core/answers/labels.ts";
 import { withdrawLabels } from "../../../core/answers/withdraw.ts";
 import { idsOf } from "../../../core/content/scan.ts";
-import { inTasks, mayDo, tasksFor } from "../../../core/project/task-filter.ts";
+import { inTasks, tasksFor } from "../../../core/project/task-filter.ts";
 import { isPublished } from "../../../core/staging/published.ts";
 import { settlePairs } from "../../../core/staging/settle.ts";
 import { FROM_THE_START } from "../../../core/state/cursors.ts";
@@ -47,8 +47,8 @@ export const pairWork: Work<PairLease, LeasedPair> = {
     };
   },
 
-  isNeeded({ project, member }, lease, pair) {
-    if (isSetAside(pair) || !mayDo(project, member, pair.task)) return false;
+  isNeeded(_, lease, pair) {
+    if (isSetAside(pair)) return false;
     if (!isWork(lease)) return lease.purpose === "repeat" || lease.purpose === pair.knownUse;
     return !pair.onHold && (pair.labelsWanted > 0 || pair.queuePosition !== null);
   },

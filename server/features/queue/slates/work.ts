@@ -1,4 +1,4 @@
-import { and, eq } from "drizzle-orm";
+import { and, eq, getTableColumns } from "drizzle-orm";
 import { RANKING_SCALE } from "../../../../shared/slates.ts";
 import { withdrawSlateAnswers } from "../../../core/answers/withdraw.ts";
 import { idsOf } from "../../../core/content/scan.ts";
@@ -9,7 +9,7 @@ import { among, type Transaction } from "../../../db/database.ts";
 import { digest } from "../../../platform/hash.ts";
 import { noSuchAssignment, slateLeases } from "../lease-queries.ts";
 import type { QueueSession } from "../session.ts";
-import type { LeaseChange, SlateLease, Work } from "../work.ts";
+import type { Item, LeaseChange, SlateLease, Work } from "../work.ts";
 import { latestSlateAnswers } from "./answers.ts";
 import { nextSlate, slateConditions } from "./next.ts";
 import { slateScreenOf } from "./screen.ts";
@@ -31,7 +31,7 @@ async function update({ tx, project }: QueueSession, leases: SlateLease[], chang
   );
 }
 
-export const slateWork: Work<SlateLease, SlateRow> = {
+export const slateWork: Work<SlateLease, SlateRow & Item> = {
   leases: slateLeases,
   next: nextSlate,
   screenOf: slateScreenOf,
@@ -42,8 +42,12 @@ export const slateWork: Work<SlateLease, SlateRow> = {
   isSameWork: (first, second) => first.slateId === second.slateId,
 
   async readItem(reader, { slateId }) {
-    const { slates } = reader.tables;
-    const [slate] = await reader.select().from(slates).where(eq(slates.id, slateId));
+    const { slates, prompts } = reader.tables;
+    const [slate] = await reader
+      .select({ ...getTableColumns(slates), task: prompts.task })
+      .from(slates)
+      .innerJoin(prompts, eq(prompts.id, slates.promptId))
+      .where(eq(slates.id, slateId));
     if (!slate) throw noSuchAssignment();
     return slate;
   },
