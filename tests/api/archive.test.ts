@@ -80,6 +80,7 @@ describe("nothing is lost", () => {
     const { body } = await upload(other.admin, archive, "trust_endpoints=true");
     expect(body).toMatchObject({ project, releases: 2, media: 2, endpoints_left_out: [] });
     expect(await withoutAccess(other.admin, project)).toEqual(before);
+    expect((await other.admin.get(`/api/projects/${project}/crowd-links`)).links).toMatchObject([{ open: false }]);
 
     const out = join(other.folder, "back.zip");
     await other.cli("archive", project, "--out", out);

@@ -154,6 +154,9 @@ export async function withoutAccess(client, project) {
   found["/log"] = found["/log"].events.filter(({ summary }) => !summary.startsWith("Imported the archive"));
   found["/exports/judge-calls"] = found["/exports/judge-calls"].replace(/"response":\d+,/g, "");
   for (const annotator of found["/reports/annotators"].annotators) delete annotator.standing;
+  for (const link of found["/crowd-links"].links) delete link.open;
+  // Work is stalled when too few people have access to finish it.
+  for (const batch of [...found["/batches"].batches, found["/batches"].unbatched]) delete batch.stalled;
   return found;
 }
 
