@@ -2,9 +2,18 @@ import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
+const KIT = /shared\/[\w-]+\.ts$|client\/ui\/|@tanstack|account-menu|lucide-react|lib\/homes|wording\/feedback/;
+const VIEWER = /client\/(content\/|features\/queue\/(?!slates\/))/;
+/** Several pages share these, but a ranking's first load, which is the largest, has no use for them. */
+const PAIR =
+  /queue\/(pair-|criteria|rubric-questions|use-answering|scores-panel|rating-scale|practice-feedback)|content\/(comparison|viewer\.|spots|use-level-rows)/;
+/** Only a lead's pages and the review screen share these, and shared/text.ts would bring zod with it. */
+const NOT_FOR_LABELLING = /shared\/(text|blind)\.|ui\/(table|show-more|dropdown|pairs-link)|content\/work-view/;
+
 export default defineConfig({
   root: "client",
   plugins: [react(), tailwindcss()],
+  resolve: { alias: { "@ungap/structured-clone": "/lib/structured-clone.ts" } },
   build: {
     outDir: "../dist/client",
     emptyOutDir: true,
@@ -17,13 +26,13 @@ export default defineConfig({
         codeSplitting: {
           groups: [
             { name: "app", tags: ["$initial"] },
+            { name: "kit", test: (id) => KIT.test(id) && !NOT_FOR_LABELLING.test(id), minShareCount: 2 },
             {
-              name: "kit",
-              // text.ts would bring zod into the labelling page's first load.
-              test: /shared\/(?!text\.)[\w-]+\.ts$|client\/ui\/|content\/spots|@tanstack|account-menu/,
+              name: "viewer",
+              test: (id) => VIEWER.test(id) && !PAIR.test(id) && !NOT_FOR_LABELLING.test(id),
               minShareCount: 2,
             },
-            { name: "viewer", test: /client\/(content\/|features\/queue\/(?!slates\/))/, minShareCount: 2 },
+            { name: "pair", test: PAIR, minShareCount: 2 },
           ],
         },
       },

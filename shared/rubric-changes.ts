@@ -1,6 +1,7 @@
 // What an annotator would find different between two versions of a rubric.
 import { answerInWords, choicesOf } from "./questions.ts";
 import type { Rubric } from "./rubric.ts";
+import { unwrapped } from "./unwrapped.ts";
 
 export interface RubricChange {
   title: string;
@@ -8,9 +9,6 @@ export interface RubricChange {
   before: string;
   after: string;
 }
-
-/** YAML wraps prose at any width, and those line ends are not the author's. */
-export const unwrapped = (text: string): string => text.replace(/(?<=[^\s|`])\n *(?![-*+#>|`] ?|\d+\. )(?=\S)/g, " ");
 
 /** Changes are shown as plain text, where the marks of headings and bold type would only be noise. */
 const plain = (markdown: string): string => unwrapped(markdown).replace(/^#{1,6} +|\*\*(\S.*?)\*\*/gm, "$1");

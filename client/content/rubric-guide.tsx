@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { answerInWords, choicesOf } from "../../shared/questions.ts";
 import type { Criterion, Rubric } from "../../shared/rubric.ts";
-import { unwrapped } from "../../shared/rubric-changes.ts";
+import { unwrapped } from "../../shared/unwrapped.ts";
 import { Markdown } from "./markdown.tsx";
 
 function ScoreMeanings({ criterion }: { criterion: Criterion }): ReactNode {

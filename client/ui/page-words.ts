@@ -1,6 +1,6 @@
 // The server words its messages once, for scripts and the command line. Pages show them with their own controls' names.
 import type { Problem } from "../../shared/api/endpoint.ts";
-import { describeProblem } from "../../shared/wording/imports.ts";
+import { describeProblem } from "../../shared/wording/problems.ts";
 
 /** The control that stands for each of the command's flags. */
 export const CONTROLS = {

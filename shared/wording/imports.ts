@@ -1,12 +1,7 @@
-import type { Problem } from "../api/endpoint.ts";
 import type { ImportResult } from "../api/imports.ts";
 import { describeJoined } from "./batches.ts";
 import { formatCount, plural } from "./numbers.ts";
 import { sentences } from "./sentences.ts";
-
-export function describeProblem({ file, line, field, cause }: Problem): string {
-  return `${file}${line === null ? "" : `, line ${line}`}${field === null ? "" : `, field "${field}"`}: ${cause}`;
-}
 
 export function describeImport(result: ImportResult): string {
   const { pairs, labels, verdicts, scores, candidates, dry_run } = result;

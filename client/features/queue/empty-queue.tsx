@@ -9,8 +9,8 @@ import { useStore } from "../../lib/store.ts";
 import { Button } from "../../ui/button.tsx";
 import { ErrorPage, HomeLink } from "../../ui/error-page.tsx";
 import { Empty, Loading } from "../../ui/page.tsx";
-import { CrowdFinish } from "./crowd-finish.tsx";
 import type { Queue } from "./queue.ts";
+import { useScript } from "./use-fetched-ahead.ts";
 import { workIn } from "./work.ts";
 
 const PAUSES = {
@@ -25,6 +25,7 @@ export function EmptyQueue({ queue }: { queue: Queue }): ReactNode {
   const { reply, error } = useStore(queue);
   const { connection, items } = useStore(queue.outbox);
   const role = useLatest("GET /api/projects", {}).data?.projects.find(({ name }) => name === queue.project)?.role;
+  const crowd = useScript("crowd", () => import("./crowd-finish.tsx"), Boolean(reply?.quota));
   const revisit = useMutation({ mutationFn: () => queue.revisitSkipped() });
 
   if (error && reply && [403, 404].includes(error.status)) {
@@ -63,7 +64,7 @@ export function EmptyQueue({ queue }: { queue: Queue }): ReactNode {
       Revisit {plural(reply.skipped ?? 0, `skipped ${item}`)}
     </Button>
   );
-  if (reply.quota) return <CrowdFinish queue={queue} reply={reply} skipped={skipped} />;
+  if (reply.quota) return crowd ? <crowd.CrowdFinish queue={queue} reply={reply} skipped={skipped} /> : <Loading />;
   if (reply.paused_for) {
     const [title, detail] = PAUSES[reply.paused_for];
     return (
