@@ -127,7 +127,7 @@ test("settings change the lease and the rubric, and delete the project", async (
   await page.getByLabel("Lease, in seconds").fill("60");
   await page.getByRole("button", { name: "Save" }).click();
   await page.getByText("Saved.").waitFor();
-  await page.getByLabel("Rubric: drawing").selectOption("text-to-image");
+  await page.getByLabel("Rubric: drawing", { exact: true }).selectOption("text-to-image");
   await page.getByRole("button", { name: "Apply" }).click();
   await expect
     .poll(() => suite.site.admin.get(`/api/projects/${project}`))
