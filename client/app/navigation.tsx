@@ -3,9 +3,7 @@ import {
   Download,
   Funnel,
   Gavel,
-  Layers,
   LayoutDashboard,
-  ListOrdered,
   type LucideIcon,
   Rows3,
   Settings,
@@ -30,16 +28,14 @@ const GROUPS: { name?: string; entries: Entry[] }[] = [
   {
     name: "Prepare",
     entries: [
-      { name: "Import", icon: Upload, tabs: { import: "Import" } },
-      { name: "Candidates", icon: Layers, tabs: { candidates: "Candidates" } },
-      { name: "Pairs", icon: Rows3, tabs: { pairs: "Pairs" } },
+      { name: "Import", icon: Upload, tabs: { import: "Import", candidates: "Candidates" } },
+      { name: "Pairs", icon: Rows3, tabs: { pairs: "Pairs", batches: "Batches" } },
       { name: "Judge and filter", icon: Funnel, tabs: { run: "Run judges", filter: "Filter" } },
     ],
   },
   {
     name: "Label",
     entries: [
-      { name: "Batches", icon: ListOrdered, tabs: { batches: "Batches" } },
       { name: "Team", icon: Users, tabs: { team: "Team", questions: "Questions", guidance: "Guidance", work: "Work" } },
       {
         name: "Quality",

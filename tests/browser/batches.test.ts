@@ -38,7 +38,7 @@ test("a lead makes a held batch, imports into it, opens a pilot and exports it",
   await click("Import");
   await see("10 pairs joined the batch 2027, which is held.");
 
-  await openPage(page, "Batches");
+  await openPage(page, "Pairs", "Batches");
   await click("Edit 2027");
   await field("Open for labelling").selectOption("pilot");
   await field("Pairs in the pilot").fill("4");

@@ -30,7 +30,7 @@ test("a team goes from a pilot through a changed guideline and a review to a rel
   const rows = pairRows(4);
   const lead = await (await suite.profile(site.admin)).newPage();
   async function openBatch(how, pairs?) {
-    await openPage(lead, "Batches");
+    await openPage(lead, "Pairs", "Batches");
     await click(lead, "Edit week-1");
     await lead.getByLabel("Open for labelling").selectOption({ label: how });
     if (pairs) await lead.getByLabel("Pairs in the pilot").fill(pairs);
