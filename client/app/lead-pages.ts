@@ -6,7 +6,6 @@ export { RunPage } from "../features/ai/judging/run-page.tsx";
 export { BatchesPage } from "../features/batches/batches-page.tsx";
 export { ExportPage } from "../features/export/export-page.tsx";
 export { GuidancePage } from "../features/feedback/guidance-page.tsx";
-export { QuestionsPage } from "../features/feedback/questions-page.tsx";
 export { FilterPage } from "../features/filter/filter-page.tsx";
 export { ImportPage } from "../features/import/import-page.tsx";
 export { PairsPage } from "../features/pairs/pairs-page.tsx";

@@ -142,6 +142,12 @@ const pair = createRoute({
   component: lazyPage(() => import("../features/pairs/pair-page.tsx"), "PairPage"),
 });
 
+const questions = createRoute({
+  getParentRoute: () => project,
+  path: "questions",
+  component: lazyPage(() => import("../features/feedback/questions-page.tsx"), "QuestionsPage"),
+});
+
 const judge = createRoute({
   getParentRoute: () => project,
   path: "judge",
@@ -177,7 +183,7 @@ const projectPages = project.addChildren([
   page("batches", "BatchesPage"),
   page("team", "TeamPage"),
   page("work", "WorkPage"),
-  page("questions", "QuestionsPage"),
+  questions,
   page("guidance", "GuidancePage"),
   page("export", "ExportPage"),
   page("settings", "SettingsPage"),

@@ -13,7 +13,6 @@ import { focusField } from "./fields.ts";
 import { useGuidance } from "./guidance/use-guidance.ts";
 import { entriesOf, HistoryList, useHistory } from "./history.tsx";
 import { AskDialog } from "./inbox/ask-dialog.tsx";
-import { KeysDialog, PAIR_KEYS } from "./keys-dialog.tsx";
 import { Notices } from "./notices.tsx";
 import { type Action, outboxOf } from "./outbox.ts";
 import { Qualified, useNewlyQualified } from "./qualified.tsx";
@@ -79,6 +78,7 @@ export function LabelPage(): ReactNode {
   const panel = panels.find((name) => name === wantedPanel) ?? null;
   const history = useHistory(queue, panel === "history");
   const [showsKeys, setShowsKeys] = useState(false);
+  const keysModule = useScript("keys", () => import("./work-keys.tsx"), showsKeys);
 
   const latestId = entriesOf(queue, history)[0]?.id;
 
@@ -197,12 +197,7 @@ export function LabelPage(): ReactNode {
           onClose={() => setAskingOn(null)}
         />
       )}
-      {showsKeys && (
-        <KeysDialog
-          groups={(slate && slateModule?.SLATE_KEYS[slate.kind]) ?? PAIR_KEYS}
-          onClose={() => setShowsKeys(false)}
-        />
-      )}
+      {showsKeys && keysModule && <keysModule.WorkKeys kind={slate?.kind} onClose={() => setShowsKeys(false)} />}
     </div>
   );
 }

@@ -15,8 +15,6 @@ import { SlateFrame } from "./slate-frame.tsx";
 import { useRanking } from "./use-ranking.ts";
 import { type SlateProps, useSlate } from "./use-slate.ts";
 
-export { SLATE_KEYS } from "./keys.ts";
-
 /** Binds Shift shortcuts by physical key, since the character that Shift types differs between keyboard layouts. */
 function useShifted(keys: Record<string, () => void>): void {
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
