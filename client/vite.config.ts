@@ -8,7 +8,8 @@ const VIEWER = /client\/(content\/|features\/queue\/(?!slates\/))/;
 const PAIR =
   /queue\/(pair-|criteria|rubric-questions|use-answering|scores-panel|rating-scale|practice-feedback)|content\/(comparison|viewer\.|spots|use-level-rows)/;
 /** The labelling page does not open with these, and shared/text.ts would bring zod with it. */
-const NOT_FOR_LABELLING = /shared\/(text|blind)\.|ui\/(table|show-more|dropdown|pairs-link)|content\/work-view|keys-dialog/;
+const NOT_FOR_LABELLING =
+  /shared\/(text|blind)\.|ui\/(table|show-more|dropdown|pairs-link)|content\/work-view|keys-dialog/;
 
 export default defineConfig({
   root: "client",
