@@ -2,14 +2,14 @@ import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "vite";
 
-const KIT = /shared\/[\w-]+\.ts$|client\/ui\/|@tanstack|account-menu|lucide-react|lib\/homes|wording\/feedback/;
+const KIT = /shared\/[\w-]+\.ts$|client\/ui\/|@tanstack|account-menu|lucide-react|lib\/homes/;
 const VIEWER = /client\/(content\/|features\/queue\/(?!slates\/))/;
 /** Several pages share these, but a ranking's first load, which is the largest, has no use for them. */
 const PAIR =
   /queue\/(pair-|criteria|rubric-questions|use-answering|scores-panel|rating-scale|practice-feedback)|content\/(comparison|viewer\.|spots|use-level-rows)/;
 /** The labelling page does not open with these, and shared/text.ts would bring zod with it. */
 const NOT_FOR_LABELLING =
-  /shared\/(text|blind)\.|ui\/(table|show-more|dropdown|pairs-link)|content\/work-view|keys-dialog/;
+  /shared\/(text|blind)\.|ui\/(table|message-form|show-more|dropdown|pairs-link)|content\/work-view|keys-dialog/;
 
 export default defineConfig({
   root: "client",

@@ -96,3 +96,6 @@ export function contradictedPane({ rating, criteria }: Answer): Pane | null {
 
 /** Starts the reason of a report that the page makes by itself, when the server cannot supply a medium. */
 export const FAILED_TO_LOAD = "Failed to load:";
+
+/** The page knows a refusal by these words, and offers only to discard the answer. */
+export const LABEL_CLOSED = "A lead has closed your label on this pair, so it stays as it was.";

@@ -1,9 +1,6 @@
 import type { Revealed } from "../api/feedback.ts";
 import { plural } from "./numbers.ts";
 
-/** The page knows a refusal by these words, and offers only to discard the answer. */
-export const LABEL_CLOSED = "A lead has closed your label on this pair, so it stays as it was.";
-
 export function describeReveal({ pairs, labels, differences, checks }: Revealed, isDone: boolean): string {
   if (labels + differences + checks === 0) return "No settled pair has anything new to show.";
   const [closed, sent, went] = isDone ? ["Closed", "sent", "went"] : ["This closes", "sends", "go"];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LABEL_CLOSED } from "../../shared/wording/feedback.ts";
+import { LABEL_CLOSED } from "../../shared/answer.ts";
 import { pairRows, preferGood, range } from "../support/data.ts";
 import * as feedback from "../support/feedback.ts";
 import { importBatch, setBatch, withTasks } from "../support/routing.ts";

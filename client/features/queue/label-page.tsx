@@ -12,7 +12,6 @@ import { EmptyQueue } from "./empty-queue.tsx";
 import { focusField } from "./fields.ts";
 import { useGuidance } from "./guidance/use-guidance.ts";
 import { entriesOf, HistoryList, useHistory } from "./history.tsx";
-import { AskDialog } from "./inbox/ask-dialog.tsx";
 import { Notices } from "./notices.tsx";
 import { type Action, outboxOf } from "./outbox.ts";
 import { Qualified, useNewlyQualified } from "./qualified.tsx";
@@ -69,6 +68,7 @@ export function LabelPage(): ReactNode {
   const [showsInbox, setShowsInbox] = useState(false);
   const inboxModule = useScript("inbox", () => import("./inbox/inbox.tsx"), showsInbox);
   const [askingOn, setAskingOn] = useState<Work | null>(null);
+  const askModule = useScript("ask", () => import("./inbox/ask-dialog.tsx"), askingOn !== null);
   const [askedOn, setAskedOn] = useState<Work | null>(null);
   const isGated = assignment !== undefined && !revision && !guidance.isClear;
   const slate = assignment && isSlate(assignment) ? assignment : undefined;
@@ -189,8 +189,8 @@ export function LabelPage(): ReactNode {
           </div>
         )}
       </main>
-      {askingOn && (
-        <AskDialog
+      {askingOn && askingOn.id === assignment?.id && askModule && (
+        <askModule.AskDialog
           work={askingOn}
           userId={user.id}
           onSent={() => setAskedOn(askingOn)}

@@ -1,6 +1,6 @@
 import { Flag, Inbox, Redo2, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
-import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
+import { LABEL_CLOSED } from "../../../shared/answer.ts";
 import { plural } from "../../../shared/wording/numbers.ts";
 import { useStore } from "../../lib/store.ts";
 import { Button, Key } from "../../ui/button.tsx";

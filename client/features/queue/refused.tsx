@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
+import { LABEL_CLOSED } from "../../../shared/answer.ts";
 import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import type { OutboxItem } from "./outbox.ts";

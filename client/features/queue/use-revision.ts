@@ -1,6 +1,6 @@
 import { useEffect, useEffectEvent, useState } from "react";
+import { LABEL_CLOSED } from "../../../shared/answer.ts";
 import type { LabelBody, SlateBody, Work } from "../../../shared/api/labelling.ts";
-import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
 import { type ApiError, api } from "../../lib/api.ts";
 import { leaveField } from "./fields.ts";
 import { TIMEOUT_MS } from "./outbox.ts";

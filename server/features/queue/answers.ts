@@ -1,7 +1,8 @@
 // What happens when a label, a ranking or a grade arrives: retries, revisions and late answers.
+
+import { LABEL_CLOSED } from "../../../shared/answer.ts";
 import type { Submission } from "../../../shared/api/labelling.ts";
 import { MAX_SECONDS } from "../../../shared/limits.ts";
-import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
 import { Refusal } from "../../errors.ts";
 import { isQualifying, release, reread } from "./leases.ts";
 import { isClosed } from "./pair/assignments.ts";

@@ -1,5 +1,5 @@
 import { and, desc, eq, gt, isNotNull, notInArray } from "drizzle-orm";
-import { LABEL_CLOSED } from "../../../shared/wording/feedback.ts";
+import { LABEL_CLOSED } from "../../../shared/answer.ts";
 import { QUALIFICATION } from "../../core/answers/labels.ts";
 import { hasOpenReport } from "../../core/state/reported.ts";
 import { Refusal } from "../../errors.ts";
