@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
 import { Client, PASSWORD } from "../support/client.ts";
-import { goodSide, image, labelRows, pairRows, png, range, verdictRows } from "../support/data.ts";
+import { goodSide, image, labelRows, pairRows, png, preferGood, range, verdictRows } from "../support/data.ts";
 import { ask, labelEach, makeCheck, openAll } from "../support/feedback.ts";
 import { deskOf, goodPane, numberOf, splitPairs } from "../support/review.ts";
+import { importBatch, withTasks } from "../support/routing.ts";
 import type { Site } from "../support/site.ts";
 import { withSite } from "../support/suite.ts";
 
@@ -161,6 +162,22 @@ test("the queue follows tasks, priorities and holds", async () => {
   expect((await expert.skipAll()).map(numberOf)).toEqual(all.filter((number) => number % 3 !== 1));
 });
 
+test("a pair that a reviewer decides stays in its calibration round", async () => {
+  const project = await site.project({}, { settings: { labels_per_pair: 2 } });
+  await importBatch(site, project, "round", pairRows(1), { everyone: true });
+  const [first, second, late] = await Promise.all(range(3).map((n) => withTasks(site, project, `in-round-${n}`)));
+  await first.labelAll(project, preferGood);
+  await second.labelAll(project, (assignment) => -preferGood(assignment));
+  const desk = await reviewer(project);
+  const item = await desk.first();
+  expect((await desk.decide(item, goodPane(item))).status).toBe(200);
+
+  const round = async () => (await site.admin.get(`/api/projects/${project}/batches`)).batches[0];
+  expect(await round()).toMatchObject({ state: "open", gold: 1, labels_left: 1 });
+  expect(await labelEach(late, project, preferGood)).toHaveLength(1);
+  expect(await round()).toMatchObject({ state: "finished", gold: 1, labels: 3 });
+});
+
 test("a lease that runs out goes to someone else, and only the first decision stands", async () => {
   const project = await site.project(splitPairs(1));
   const [slow, quick] = [await reviewer(project), await reviewer(project)];
@@ -220,7 +237,10 @@ test("a question comes first, on its author's sides and without labels, and its 
   expect(item).toMatchObject({ question: "Does the left one's tone count?", left, right, labels: [], actions: [] });
   expect((await other.first()).reason).toBe("split");
   expect((await desk.decide(item, "left")).status).toBe(400);
+  const paidFor = async () => (await site.admin.report(project, "work")).total.reviews;
+  expect(await paidFor()).toBe(0);
   for (const _ of range(2)) expect((await desk.act(item, "answer", { answer: "It does." })).status).toBe(200);
+  expect(await paidFor()).toBe(1);
   expect((await desk.act(item, "undo")).status).toBe(409);
 
   expect(await openAll(asker, project)).toMatchObject([{ text: "It does.", author: desk.client.name }]);

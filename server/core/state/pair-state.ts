@@ -117,6 +117,13 @@ export const canBeQueued = (pair: QueueFacts): boolean =>
 export const isForPeople = (pair: QueueFacts & Pick<Pair, "easySide" | "drawn" | "labelTarget">): boolean =>
   canBeQueued(pair) && (pair.easySide === null || pair.drawn === true || pair.labelTarget !== null);
 
+/**
+ * A pair of a calibration round stays in the queue, because someone may join who has not had it. Naming its winner does not
+ * end that, or reviewers would take the disputed pairs out before everyone had seen them.
+ */
+export const isForEveryone = (pair: Parameters<typeof isForPeople>[0] & Pick<Pair, "forEveryone">): boolean =>
+  pair.forEveryone && pair.decision !== "discard" && isForPeople({ ...pair, decision: null });
+
 /** An easy pair outside the audit reaches people only because a lead chose it, which is no random sample. */
 export const isHandPicked = (pair: Pick<Pair, "easySide" | "drawn" | "labelTarget">): boolean =>
   pair.easySide !== null && pair.drawn !== true && pair.labelTarget !== null;
@@ -136,8 +143,7 @@ export function pairStateOf(
   const { decision, importedAsGold } = pair;
   const easy = pair.easySide !== null;
   const labelsWanted = isForPeople(pair) ? wanted : 0;
-  // A pair of a calibration round stays in the queue, because someone may join who has not had it.
-  const hasRoom = labelsWanted > leases || (pair.forEveryone && isForPeople(pair));
+  const hasRoom = labelsWanted > leases || isForEveryone(pair);
   const rule = ruleFor(project, pair);
   const answersSeen = rule.adaptive && labels.length >= Math.max(2, firstRound(rule));
 

@@ -6,7 +6,7 @@ import type { Batch } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { activeMembers } from "../../core/project/pace.ts";
 import { mayDo } from "../../core/project/task-filter.ts";
-import { isForPeople } from "../../core/state/pair-state.ts";
+import { isForEveryone } from "../../core/state/pair-state.ts";
 import type { Reader } from "../../db/database.ts";
 
 export interface Calibration {
@@ -25,7 +25,7 @@ export async function calibrationOf(reader: Reader, project: Project, batch: Bat
     const labelsOf = await labelColumnsOf(reader, project, idsOf(page), []);
     for (const pair of page) {
       const labellers = new Set(labelsOf.get(pair.id)?.map(({ labeller }) => labeller));
-      const isWanted = isForPeople(pair) && !pair.reported;
+      const isWanted = isForEveryone(pair) && !pair.reported;
       let left = 0;
       for (const person of people) {
         const hasLabelled = labellers.has(person.member.id);

@@ -3,6 +3,7 @@ import type { ReviewAction, ReviewAnswer, ReviewDecision } from "../../../shared
 import { type Order, sideIn } from "../../../shared/orientation.ts";
 import { requirePair } from "../../core/content/scan.ts";
 import type { Actor } from "../../core/project/events.ts";
+import { lockForWrite } from "../../core/project/write-count.ts";
 import { versionOfPair } from "../../core/state/steps.ts";
 import { Refusal } from "../../errors.ts";
 import { storeAnswer } from "../feedback/questions.ts";
@@ -77,6 +78,8 @@ export async function answer(
   requireActive(desk);
   if (!(await isWaiting(tx, member, review)))
     throw new Refusal("conflict", "Nothing was sent, because this question no longer waits for your answer.");
+  // An answer logs no event, and the work report counts it.
+  await lockForWrite(tx, member.projectId);
   await storeAnswer(tx, actor, review.questionId, text);
   await saveReview(tx, review, { ...(await finished(desk, review, seconds)), action: "answer", note: text });
 }
