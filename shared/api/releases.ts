@@ -44,6 +44,8 @@ const manifest = z.object({
     adaptive: z.boolean(),
     max_labels: z.int(),
   }),
+  /** Its pairs whose batches asked for another number of labels than `rule`. Null is a calibration round. Absent if none. */
+  other_overlaps: z.array(z.object({ labels_per_pair: z.int().nullable(), pairs: z.int() })).optional(),
   filters: z.array(z.object({ judges: z.array(z.string()), threshold: z.number() })),
   rubrics: z.array(rubricSchema),
   simulated: z.boolean(),

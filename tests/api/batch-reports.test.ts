@@ -74,6 +74,24 @@ test("by batch, agreement comes from the covered pairs, and every finished pair 
   expect((await site.run("report", project, "models", "--batch", "wide")).stderr).toContain("only for these reports");
 });
 
+test("a calibration round that has ended does not outweigh other pairs, and a release says how its pairs were labelled", async () => {
+  const project = await withBatches({ rest: [3], round: [1, { everyone: true }] }, { labels_per_pair: 1 });
+  const isRound = (assignment) => Number(assignment.prompt[0].text.match(/\d+/)) === 3;
+  for (const person of await site.members(project, 4))
+    await person.labelAll(project, (assignment) => (isRound(assignment) ? -1 : 1) * preferA(assignment));
+  await change(project, "round", { everyone: false });
+  // The first model won 3 pairs of 4, and 3 labels of 7.
+  const { models } = await report(project, "models");
+  expect(models.find(({ name }) => name === "secret-model-one").win_rate.value).toBeCloseTo(0.75, 9);
+
+  await change(project, "round", { labels_per_pair: 4 });
+  const { manifest } = await site.admin.post(`/api/projects/${project}/releases`, { name: "v1" });
+  expect(manifest.other_overlaps).toEqual([{ labels_per_pair: 4, pairs: 1 }]);
+  expect(await site.admin.get(`/api/projects/${project}/exports/card?release=v1`)).toContain(
+    "Each pair was to get 1 label, except 1 pair with 4 labels.",
+  );
+});
+
 test("reports warn of a sample that a priority has skewed, even after it is set back, until all is labelled", async () => {
   const project = await withBatches({ rest: [30], urgent: [10, { priority: 5 }] }, { labels_per_pair: 1 });
   const verdicts = range(40).flatMap((place) => verdictRows(`secret-id-${place}`, { judge: "a" }));

@@ -37,7 +37,7 @@ export function reasonFor(stage: Stage, rule: ProjectSettings): string {
     easy: "The judges agreed, so the filter set it aside",
     pending: rule.adaptive ? "More labels are needed" : `Fewer than ${plural(rule.labels_per_pair, "label")} so far`,
     single: "Outside its batch's coverage, so its one label is a vote on models and not gold",
-    discarded: "A lead took it out",
+    discarded: "A lead or a reviewer took it out",
     split: "No side has more than half of the labels",
     tie: "The majority called it a tie",
     spread: `Ratings are more than ${rule.max_spread} points apart`,

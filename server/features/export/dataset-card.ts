@@ -17,7 +17,7 @@ export interface DatasetFacts {
 function openingOf({ project: { title, simulated, scale, settings }, batch }: RequestedSource): (string | false)[] {
   const overlap = batch
     ? `The batch's plan: ${describeOverlap(settingsOf(batch), settings.labels_per_pair).toLowerCase()}.`
-    : `Each pair was to get ${plural(settings.labels_per_pair, "label")}.`;
+    : `Each pair was to get ${plural(settings.labels_per_pair, "label")}, unless its batch set another number.`;
   const { ratings } = SCALES[scale];
   return [
     `# ${literal(title)}`,

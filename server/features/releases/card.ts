@@ -17,6 +17,14 @@ function cell(estimate: Estimate, unit: Unit): string {
   return `${figure(estimate.value, unit)} (${interval(estimate, unit) ?? "no interval"}; n = ${formatCount(estimate.n)})`;
 }
 
+function exceptions({ other_overlaps = [] }: Manifest): string {
+  const parts = other_overlaps.map(
+    ({ labels_per_pair, pairs }) =>
+      `${plural(pairs, "pair")} with ${labels_per_pair === null ? "one from every annotator" : plural(labels_per_pair, "label")}`,
+  );
+  return parts.length > 0 ? `, except ${new Intl.ListFormat("en-GB").format(parts)}` : "";
+}
+
 function method(manifest: Manifest, deciders: Deciders): string[] {
   const { scale, rule, filters, rubrics, excluded, annotators, pseudonymous } = manifest;
   const { adjudication: adjudicated = 0, import: imported = 0, grades: fromGrades = 0 } = deciders;
@@ -27,10 +35,10 @@ function method(manifest: Manifest, deciders: Deciders): string[] {
       ({ judges, threshold }) =>
         `Pairs on which ${figure(threshold, "share")} of the verdicts of ${judges.map(literal).join(", ")} agreed were set aside as easy. The set is therefore harder than its source, above all for those judges.`,
     ),
-    `Each pair was to get ${plural(rule.labels_per_pair, "label")}.${rule.adaptive ? ` Overlap was adaptive: clear or hopeless pairs got fewer, and close ones up to ${rule.max_labels}.` : ""}`,
+    `Each pair was to get ${plural(rule.labels_per_pair, "label")}${exceptions(manifest)}.${rule.adaptive ? ` Overlap was adaptive: clear or hopeless pairs got fewer, and close ones up to ${rule.max_labels}.` : ""}`,
     `A pair is gold when more than half of its labels pick one side, its ratings are at most ${rule.max_spread} apart, and their mean leans more than ${rule.weak_mean} toward that side.`,
     adjudicated > 0 &&
-      `A lead decided ${plural(adjudicated, "pair")}; \`decided_by\` marks them, and they add nothing to agreement.`,
+      `A lead or a reviewer decided ${plural(adjudicated, "pair")}; \`decided_by\` marks them, and they add nothing to agreement.`,
     imported > 0 && `${plural(imported, "pair")} came with their answer.`,
     fromGrades > 0 &&
       `In ${plural(fromGrades, "pair")}, a response that people graded as sound wins against one that they graded as flawed, or whose final answer is wrong.`,
@@ -71,7 +79,7 @@ export function datasetCard(title: string, name: string, hash: string, manifest:
       ["pending", funnel.pending],
       ...(funnel.single ? [["one label only", funnel.single]] : []),
       ...Object.entries(funnel.dropped).map(([reason, count]) => [`dropped: ${reason}`, count]),
-      ["discarded by a lead", funnel.discarded],
+      ["discarded", funnel.discarded],
       ["gold", funnel.gold],
     ]),
     "## Agreement",

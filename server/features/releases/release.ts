@@ -9,6 +9,7 @@ import { EXPORT_VERSION, type ReleaseRow } from "../../core/project/releases.ts"
 import { publishedIn } from "../../core/staging/published.ts";
 import { readSettled } from "../../core/staging/settle.ts";
 import { inStagedChange, type StagedChange } from "../../core/staging/staged-change.ts";
+import { ruleFor } from "../../core/state/pair-state.ts";
 import { hasRows, type Reader } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 import { digest } from "../../platform/hash.ts";
@@ -63,6 +64,7 @@ async function freezeRows(reader: Reader, project: Project, staged: StagedChange
     annotators: new Set<number>(),
     rubricIds: new Set<number>(),
     filterRunIds: new Set<number>(),
+    overlaps: new Map<number | null, number>(),
   };
 
   for await (const page of livePairs(reader, project, naming, toRelease(reader, options))) {
@@ -70,6 +72,8 @@ async function freezeRows(reader: Reader, project: Project, staged: StagedChange
       seen.labels += counted.length;
       if (facts.decided_by) seen.deciders[facts.decided_by] = (seen.deciders[facts.decided_by] ?? 0) + 1;
       seen.filterRunIds.add(pair.filterRunId ?? 0);
+      const overlap = pair.forEveryone ? null : ruleFor(project, pair).labels_per_pair;
+      if (!pair.importedAsGold) seen.overlaps.set(overlap, (seen.overlaps.get(overlap) ?? 0) + 1);
       for (const { labeller, rubricId } of counted) {
         if (labeller > 0) seen.annotators.add(labeller);
         seen.rubricIds.add(rubricId ?? 0);
@@ -126,9 +130,13 @@ async function freeze(
     .where(inArray(filterRuns.id, [...frozen.filterRunIds]))
     .orderBy(filterRuns.id);
   const { labels_per_pair, max_spread, weak_mean, adaptive, max_labels } = project.settings;
+  const other_overlaps = [...frozen.overlaps].flatMap(([overlap, pairs]) =>
+    overlap === labels_per_pair ? [] : { labels_per_pair: overlap, pairs },
+  );
   return {
     scale: project.scale,
     rule: { labels_per_pair, max_spread, weak_mean, adaptive, max_labels },
+    ...(other_overlaps.length > 0 && { other_overlaps }),
     filters: runs.map(({ panel, threshold }) => ({ judges: panel.map(({ name }) => name), threshold })),
     rubrics: used.map(({ definition }) => definition),
     simulated: project.simulated,

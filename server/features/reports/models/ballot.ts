@@ -63,8 +63,8 @@ export class Ballot {
   addLabels(
     project: Project,
     match: number | Unusable,
-    pair: Pick<Pair, "importedAsGold" | "winner" | "chosen" | (typeof OVERLAP_FIELDS)[number]>,
-    labels: Pick<Label, "purpose" | "rating" | "rankingSize">[],
+    pair: Pick<Pair, "importedAsGold" | "winner" | "chosen" | "batchId" | (typeof OVERLAP_FIELDS)[number]>,
+    labels: Pick<Label, "purpose" | "rating" | "rankingSize" | "rubricId">[],
   ): void {
     const planned = labels.filter(isPlanned);
     const imported = planned.length === 0 && pair.importedAsGold ? pair.winner : null;
@@ -73,7 +73,8 @@ export class Ballot {
     for (const { rating, rankingSize } of planned)
       this.cast(this.marginOf(SIGNS[winnerOf(rating)], rating), rankingSize ?? ON_PAIR);
     if (imported) this.cast(SIGNS[imported], IMPORTED);
-    const weight = overlapWeight(project, pair, planned.filter(({ rankingSize }) => rankingSize === null).length);
+    const onPair = planned.filter(({ rankingSize }) => rankingSize === null);
+    const weight = overlapWeight(project, pair, onPair);
     if (weight === 1) return;
     while (this.overlapWeights.length < this.starts.length - 1) this.overlapWeights.push(1);
     this.overlapWeights.push(weight);

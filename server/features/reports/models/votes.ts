@@ -23,6 +23,7 @@ const MOST_COMPARISONS = 500_000;
 const PAIR_FIELDS = [
   ...SELECTION_FIELDS,
   ...OVERLAP_FIELDS,
+  "batchId",
   "unit",
   "task",
   "category",

@@ -4,6 +4,7 @@ import { sum } from "simple-statistics";
 import { entryOf } from "../../../../shared/group.ts";
 import { firstRound } from "../../../../shared/overlap.ts";
 import { formatCount, plural } from "../../../../shared/wording/numbers.ts";
+import type { Label } from "../../../core/answers/labels.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { canBeQueued, type OVERLAP_FIELDS, type Pair, plannedLabels } from "../../../core/state/pair-state.ts";
 
@@ -48,15 +49,18 @@ export function selectionOf(pair: Pick<Pair, (typeof SELECTION_FIELDS)[number]>)
 
 /**
  * A batch can give its pairs more or fewer labels than the project's other pairs get. Their votes are scaled so that a
- * finished pair weighs the same everywhere, or one calibration round could decide the ranking.
+ * finished pair weighs the same everywhere, or one calibration round could decide the ranking. Once a batch has no
+ * terms of its own, the votes that were given in the app show what it asked for.
  */
 export function overlapWeight(
   project: Project,
-  pair: Pick<Pair, (typeof OVERLAP_FIELDS)[number]>,
-  votes: number,
+  pair: Pick<Pair, "batchId" | (typeof OVERLAP_FIELDS)[number]>,
+  votes: Pick<Label, "rubricId">[],
 ): number {
-  if (!pair.single && !pair.forEveryone && pair.batchLabels === null) return 1;
-  return firstRound(project.settings) / Math.max(plannedLabels(project, pair), votes);
+  if (pair.batchId === null) return 1;
+  const hasTerms = pair.single || pair.forEveryone || pair.batchLabels !== null;
+  const asked = hasTerms ? votes : votes.filter(({ rubricId }) => rubricId !== null);
+  return firstRound(project.settings) / Math.max(plannedLabels(project, pair), asked.length);
 }
 
 export interface Weighing {
