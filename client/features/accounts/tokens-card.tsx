@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from "react";
 import type { Token, TokenRequest } from "../../../shared/api/accounts.ts";
 import type { Role } from "../../../shared/api/endpoint.ts";
+import { ROLE_NAMES } from "../../../shared/wording/access.ts";
 import { api } from "../../lib/api.ts";
 import { useChange, useProjectParams, useUser } from "../../lib/queries.ts";
 import { Button } from "../../ui/button.tsx";
@@ -10,7 +11,7 @@ import { Card } from "../../ui/page.tsx";
 import { CopyField } from "./copy-field.tsx";
 import { TokenTable } from "./token-table.tsx";
 
-export const ROLE_OPTIONS = Object.entries({ annotator: "Annotator", reviewer: "Reviewer", lead: "Lead" });
+export const ROLE_OPTIONS = Object.entries(ROLE_NAMES);
 
 export function TokensCard({ tokens }: { tokens: Token[] }): ReactNode {
   const { params } = useProjectParams();

@@ -1,11 +1,10 @@
 // Who is able to label, and how fast the team has been going. Every forecast starts from these.
 import { eq } from "drizzle-orm";
 import { DAY_MS } from "../../../shared/dates.ts";
-import { isPaused } from "../../../shared/paused.ts";
 import type { Reader } from "../../db/database.ts";
 import { publishedIn } from "../staging/published.ts";
 import type { Project } from "./lock.ts";
-import { answersLeft, type Member } from "./members.ts";
+import { answersLeft, heldBackFor, type Member } from "./members.ts";
 
 export const PACE_WINDOW_MS = 7 * DAY_MS;
 const FEWEST_FOR_PACE = 10;
@@ -24,12 +23,8 @@ export async function activeMembers(reader: Reader, project: Project): Promise<M
     .leftJoin(users, eq(users.id, members.userId))
     .where(publishedIn(members, project));
   return rows.flatMap(({ member, disabled }) => {
-    const { id, role, userId, standing } = member;
-    const isStopped =
-      isPaused(standing) ||
-      answersLeft(member) === 0 ||
-      (standing === "failed_test" && project.settings.qualify) ||
-      project.exclusions.members.includes(id);
+    const { role, userId } = member;
+    const isStopped = heldBackFor(project, member) !== undefined || answersLeft(member) === 0;
     const isRemoved = userId !== null && (role === null || disabled);
     return isStopped || isRemoved ? [] : member;
   });

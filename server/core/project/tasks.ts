@@ -12,7 +12,7 @@ import type { Member } from "./members.ts";
 import { hasTask, inTasks, taskFilter } from "./task-filter.ts";
 
 /** The tasks of the project's prompts, with "" if some have none. */
-async function tasksIn(reader: Reader, project: Project): Promise<string[]> {
+export async function tasksIn(reader: Reader, project: Project): Promise<string[]> {
   const { promptGroups } = reader.tables;
   const rows = await reader
     .selectDistinct({ task: promptGroups.task })

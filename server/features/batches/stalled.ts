@@ -8,7 +8,7 @@ import type { Project } from "../../core/project/lock.ts";
 import type { Member } from "../../core/project/members.ts";
 import { activeMembers, PACE_WINDOW_MS } from "../../core/project/pace.ts";
 import { mayDo } from "../../core/project/task-filter.ts";
-import { publishedIn } from "../../core/staging/published.ts";
+import { tasksIn } from "../../core/project/tasks.ts";
 import { ruleFor } from "../../core/state/pair-state.ts";
 import { among, hasRows, type Reader } from "../../db/database.ts";
 
@@ -68,14 +68,9 @@ export async function stallsAmong(
   project: Project,
   batches: Pick<Batch, "id" | "priority" | "labelsPerPair" | "everyone">[],
 ): Promise<{ stalled: Set<number>; tasks: Set<string> }> {
-  const { promptGroups } = reader.tables;
   const team = await teamOf(reader, project, Date.now() - PACE_WINDOW_MS);
-  const all = await reader
-    .selectDistinct({ task: promptGroups.task })
-    .from(promptGroups)
-    .where(publishedIn(promptGroups, project));
   const [stalled, tasks] = [new Set<number>(), new Set<string>()];
-  for (const { task } of all) {
+  for (const task of await tasksIn(reader, project)) {
     const able = idsOf(team.filter((each) => mayDo(project, each, task)));
     const atRisk = batches.filter(
       ({ labelsPerPair, everyone }) =>
