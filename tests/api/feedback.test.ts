@@ -131,6 +131,27 @@ test("a label counts for agreement unless it was given after reading an answer o
   expect(await purposes()).toEqual(["follow_up", "planned", "follow_up"]);
 });
 
+test("someone who comes round after a note changes the consensus, and does not raise agreement", async () => {
+  const project = await withPairs(1, { labels_per_pair: 2 });
+  const [first, second] = [await annotator(project), await annotator(project)];
+  await first.labelAll(project, preferGood);
+  const [lease] = await labelEach(second, project, (assignment) => -preferGood(assignment));
+  const figures = async () => [
+    (await site.admin.report(project, "agreement")).agreement_with_ties,
+    (await site.admin.report(project, "progress")).alpha_ordinal,
+    (await site.admin.report(project, "annotators")).annotators.map(({ reliability }) => reliability),
+    (await site.admin.get(`/api/projects/${project}/pairs?overlap=yes`)).total,
+  ];
+  const before = await figures();
+  expect([before[0], before[3]]).toMatchObject([{ value: 0, n: 1 }, 1]);
+
+  await note(project, (await labelsOn(project, 0))[1], "Look again.");
+  await openAll(second, project);
+  await second.label(lease, preferGood(lease));
+  expect((await site.admin.report(project, "gold")).gold).toBe(1);
+  expect(await figures()).toEqual(before);
+});
+
 test("advice carries over to a relabelling under a new rubric", async () => {
   const project = await withPairs(1);
   const person = await annotator(project);
@@ -170,6 +191,7 @@ test("on a hidden check all of it looks the same, and an answer given after advi
   }
   const [{ checks_right: checks }] = (await site.admin.report(project, "annotators")).annotators;
   expect(checks).toMatchObject({ value: 0, n: 1 });
+  expect((await site.admin.report(project, "work")).total).toMatchObject({ answers: 3, checks: 1, practice: 0 });
 });
 
 test("the test's pairs take no questions and no notes", async () => {

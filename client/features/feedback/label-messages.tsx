@@ -38,7 +38,7 @@ function NoteDialog({ pair, label, onClose }: OfLabel & { onClose(): void }): Re
       <MessageForm
         subject={`label ${label.id}`}
         label="Your note"
-        hint={`${BLIND_HINT} If they revise the label after reading it, that is a follow-up, which agreement leaves out.`}
+        hint={`${BLIND_HINT} If they revise the label after reading it, agreement keeps their earlier answer.`}
         action="Send"
         send={(text) => sending.mutateAsync(text).then(onClose)}
       />

@@ -12,12 +12,18 @@ export const isValidLabel = (project: Project, row: SQL): SQL =>
   sql`${published({ changeId: sql`${row}.batch_id` }, project)} and ${row}.purpose in (${WORK_IN_SQL}) and not ${row}.withdrawn`;
 
 /** A label that counts, or would if its author were not excluded. */
-export function isLatestLabel(project: Project, row: SQL): SQL {
+export function isLatestLabel(project: Project, row: SQL, mayReplace = sql`1 = 1`): SQL {
   // Without `+ 0`, the planners may find the maximum by reading all labels backwards by id.
   return sql`${row}.id = (select max(later.id + 0) from labels as later where later.pair_id = ${row}.pair_id
-    and later.labeller = ${row}.labeller and ${isValidLabel(project, sql`later`)}
+    and later.labeller = ${row}.labeller and ${isValidLabel(project, sql`later`)} and ${mayReplace}
     and ${isNoneOf(sql`coalesce(later.rubric_id, 0)`, project.exclusions.rubrics)})`;
 }
 
-export const isCountedLabel = (project: Project, row: SQL): SQL =>
-  sql`${isLatestLabel(project, row)} and ${isNoneOf(sql`${row}.labeller`, project.exclusions.members)}`;
+export const isCountedLabel = (project: Project, row: SQL, mayReplace?: SQL): SQL =>
+  sql`${isLatestLabel(project, row, mayReplace)} and ${isNoneOf(sql`${row}.labeller`, project.exclusions.members)}`;
+
+/** A label that `independent` picks. */
+export function isIndependentLabel(project: Project, row: SQL): SQL {
+  const isUnadvised = sql`(later.purpose = 'planned' or later.rubric_id is null or later.rubric_id is distinct from ${row}.rubric_id)`;
+  return sql`${row}.purpose = 'planned' and ${isCountedLabel(project, row, isUnadvised)}`;
+}

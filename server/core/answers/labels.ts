@@ -43,6 +43,22 @@ export const countedForAnyPurpose = <Some extends Identified>(project: Project, 
 export const counted = <Some extends Identified>(project: Project, rows: readonly Some[]): Some[] =>
   countedForAnyPurpose(project, rows.filter(isWork));
 
+/**
+ * Of one pair's rows, oldest first, all but the revisions that followed advice, which are follow-ups that revise a planned
+ * label under its own rubric. Advice goes to those who differed, so losing their first answers would flatter agreement.
+ */
+export function beforeAdvice<Some extends Identified>(rows: readonly Some[]): Some[] {
+  const revises = (later: Some, { labeller, rubricId, purpose, withdrawn }: Some): boolean =>
+    purpose === "planned" && !withdrawn && labeller === later.labeller && rubricId === later.rubricId;
+  const isAdvised = (row: Some, place: number): boolean =>
+    row.purpose === "follow_up" && row.rubricId !== null && rows.slice(0, place).some((each) => revises(row, each));
+  return rows.filter((row, place) => !isAdvised(row, place));
+}
+
+/** Of one pair's rows, oldest first, the ones that agreement is measured on. */
+export const independent = <Some extends Identified>(project: Project, rows: readonly Some[]): Some[] =>
+  counted(project, beforeAdvice(rows)).filter(isPlanned);
+
 /** Of one pair's rows, oldest first, the ones not to show as replaced. One that counts again is among them. */
 export const currentRevisions = (project: Project, rows: readonly Label[]): Set<Label> =>
   new Set([...latestRevisions(rows), ...counted(project, rows)]);

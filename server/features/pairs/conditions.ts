@@ -19,7 +19,12 @@ import { DROP_REASONS, type Stage } from "../../../shared/consensus.ts";
 import { answerInWords } from "../../../shared/questions.ts";
 import { nameKey } from "../../../shared/text.ts";
 import { currentJudge } from "../../core/answers/judges.ts";
-import { isCountedLabel, isLatestLabel, isValidLabel } from "../../core/answers/label-conditions.ts";
+import {
+  isCountedLabel,
+  isIndependentLabel,
+  isLatestLabel,
+  isValidLabel,
+} from "../../core/answers/label-conditions.ts";
 import { isFirstVerdict } from "../../core/answers/verdicts.ts";
 import { publishedPairs } from "../../core/content/scan.ts";
 import { requireBatch } from "../../core/project/batches.ts";
@@ -139,7 +144,7 @@ export async function matching(reader: Reader, project: Project, filter: PairFil
   const when = <T>(value: T | undefined, condition: (value: T) => SQL | undefined): SQL | undefined =>
     value === undefined ? undefined : condition(value);
   const counts = isCountedLabel(project, sql`${labels}`);
-  const compared = filter.overlap && and(counts, eq(labels.purpose, "planned"));
+  const compared = filter.overlap && isIndependentLabel(project, sql`${labels}`);
   const by = (name: string, more?: SQL): SQL =>
     hasLabels(
       reader,

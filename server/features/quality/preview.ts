@@ -2,7 +2,7 @@ import type { Preview, Proposal } from "../../../shared/api/quality.ts";
 import type { Stage } from "../../../shared/consensus.ts";
 import { entryOf } from "../../../shared/group.ts";
 import { CoreAgreement } from "../../../shared/stats/agreement.ts";
-import { counted, isPlanned, type LabelWith, revisionColumnsOf } from "../../core/answers/labels.ts";
+import { counted, independent, type LabelWith, revisionColumnsOf } from "../../core/answers/labels.ts";
 import { idsOf, type ScannedPair, scanPairColumns } from "../../core/content/scan.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { readJob } from "../../core/staging/settle.ts";
@@ -36,7 +36,7 @@ class Scenario {
       const state = pairStateOf(this.project, { ...pair, reported: reported(pair) }, labels, 0, 0);
       this.totals.gold += Number(state.stage === "gold");
       this.totals.labels_left += state.labelsWanted;
-      const planned = labels.filter(isPlanned);
+      const planned = independent(this.project, revisions.get(pair.id) ?? []);
       this.all.add(pair.unit, planned);
       if (isGoldUnaided({ ...pair, outcome: state.outcome })) this.onGold.add(pair.unit, planned);
       return state;

@@ -6,7 +6,7 @@ import type { PromptInTurn } from "../../../../shared/stats/by-prompt.ts";
 import type { Estimate } from "../../../../shared/stats/estimate.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
 import type { JudgeAnswer } from "../../../core/answers/judge-answers.ts";
-import { isPlanned, type Label } from "../../../core/answers/labels.ts";
+import type { Label } from "../../../core/answers/labels.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import type { Pair } from "../../../core/state/pair-state.ts";
 import type { Reader } from "../../../db/database.ts";
@@ -54,13 +54,12 @@ export class HumanCeiling {
     this.rule = { ...project.settings, labels_per_pair: 2 };
   }
 
-  /** For a pair that `isUnchosen`. */
+  /** For a pair that `isUnchosen`, with its `independent` labels. */
   add(
     prompt: PromptInTurn,
-    counted: Pick<Label, "labeller" | "rating" | "purpose" | "rankingSize">[],
+    labels: Pick<Label, "labeller" | "rating" | "rankingSize">[],
     answers: JudgeAnswer[],
   ): void {
-    const labels = counted.filter(isPlanned);
     const { a, b, right } = trialsOf(
       labels.map(({ rating }) => rating),
       this.rule,

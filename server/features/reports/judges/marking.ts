@@ -6,7 +6,7 @@ import type { Side } from "../../../../shared/scales.ts";
 import type { Estimate } from "../../../../shared/stats/estimate.ts";
 import { NumberList } from "../../../../shared/stats/number-list.ts";
 import { judgeAnswers, skippedByFilterRun } from "../../../core/answers/judge-answers.ts";
-import { labelColumnsOf } from "../../../core/answers/labels.ts";
+import { counted, independent, revisionColumnsOf } from "../../../core/answers/labels.ts";
 import { idsOf, lookUp, responseIdsOf, scanByPrompt } from "../../../core/content/scan.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { type ReleaseRow, scanRelease } from "../../../core/project/releases.ts";
@@ -71,10 +71,10 @@ export async function markJudges(
 
   for await (const scanned of scanByPrompt(reader, project, FACTS, wanted, 2 * cards.length)) {
     const page = release ? scanned.filter(isGold) : scanned;
-    const [answersOn, wasSkipped, labelsOf, named] = await Promise.all([
+    const [answersOn, wasSkipped, revisions, named] = await Promise.all([
       judgeAnswers(reader, project, page, judgeIds),
       skippedByFilterRun(reader, cards, page),
-      labelColumnsOf(reader, project, release ? [] : idsOf(page), ["rating", "rankingSize"]),
+      revisionColumnsOf(reader, project, release ? [] : idsOf(page), ["rating", "rankingSize"]),
       reader
         .select({ id: responses.id, model: responses.model })
         .from(responses)
@@ -83,11 +83,12 @@ export async function markJudges(
     ]);
     for (const pair of page) {
       const { id, prompt, task, longer, onlyImages } = pair;
-      const [answers, labels] = [answersOn(pair), labelsOf.get(id) ?? []];
-      if (isUnchosen(pair)) ceiling?.add(prompt, labels, answers);
+      const [answers, rows] = [answersOn(pair), revisions.get(id) ?? []];
+      if (isUnchosen(pair)) ceiling?.add(prompt, independent(project, rows), answers);
       for (const card of cards)
         card.isUnfinished ||= wasSkipped(card.judge, pair, answerBy(card.judge, answers)?.winners.length ?? 0);
       if (!isGold(pair)) continue;
+      const labels = counted(project, rows);
 
       const [a, b] = [named(pair.responseAId).model, named(pair.responseBId).model];
       const winner = frozen?.get(id) ?? pair.winner;

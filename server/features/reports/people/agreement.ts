@@ -6,7 +6,7 @@ import type { PromptInTurn } from "../../../../shared/stats/by-prompt.ts";
 import { NO_TWO_LABELS } from "../../../../shared/stats/estimate.ts";
 import { LabelTable } from "../../../../shared/stats/label-table.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
-import { isPlanned, labelColumnsOf } from "../../../core/answers/labels.ts";
+import { independent, revisionColumnsOf } from "../../../core/answers/labels.ts";
 import { idsOf, scanByPrompt } from "../../../core/content/scan.ts";
 import { batchesOf } from "../../../core/project/batches.ts";
 import type { Project } from "../../../core/project/lock.ts";
@@ -87,10 +87,10 @@ export async function agreementReport(reader: Reader, project: Project, where?: 
   const hasOverlap = and(gt(reader.tables.pairs.labelCount, 1), where);
 
   for await (const page of scanByPrompt(reader, project, PAIR_FACTS, hasOverlap)) {
-    const labelsOf = await labelColumnsOf(reader, project, idsOf(page), LABEL_FACTS);
+    const revisions = await revisionColumnsOf(reader, project, idsOf(page), LABEL_FACTS);
     for (const pair of page) {
       const { prompt, batchId, task, category, labelledAt } = pair;
-      const labels = (labelsOf.get(pair.id) ?? []).filter(isPlanned);
+      const labels = independent(project, revisions.get(pair.id) ?? []);
       if (labels.length < 2) continue;
       const groups = [
         all,

@@ -12,7 +12,14 @@ import { LabelTable } from "../../../../shared/stats/label-table.ts";
 import { medianWithout } from "../../../../shared/stats/median-without.ts";
 import type { NamedRating } from "../../../../shared/stats/pairwise-kappa.ts";
 import { includingExcludedPeople } from "../../../core/answers/counting.ts";
-import { counted, countedForAnyPurpose, isPlanned, isWork, revisionColumnsOf } from "../../../core/answers/labels.ts";
+import {
+  beforeAdvice,
+  counted,
+  countedForAnyPurpose,
+  isPlanned,
+  isWork,
+  revisionColumnsOf,
+} from "../../../core/answers/labels.ts";
 import { idsOf, scanByPrompt } from "../../../core/content/scan.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { publishedIn } from "../../../core/staging/published.ts";
@@ -102,7 +109,7 @@ export async function annotatorReport(reader: Reader, project: Project): Promise
       if (pair.decision !== "discard") for (const who of avoiding("check")) recordOf(who).checksAvoided += 1;
       if (pair.knownUse === "test" && !isSetAside(pair))
         for (const who of skippers) recordOf(who).trials.test.add(pair.prompt, 0);
-      const all = (revisions.get(pair.id) ?? []).filter(
+      const all = beforeAdvice(revisions.get(pair.id) ?? []).filter(
         ({ purpose, labeller }) => purpose !== "test" || !skippers.includes(labeller),
       );
       const latest = countedForAnyPurpose(withExcluded, all);

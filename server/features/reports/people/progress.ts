@@ -4,7 +4,7 @@ import type { ProgressReport } from "../../../../shared/api/reports.ts";
 import { DAY_MS } from "../../../../shared/dates.ts";
 import { entryOf } from "../../../../shared/group.ts";
 import { CoreAgreement } from "../../../../shared/stats/agreement.ts";
-import { isPlanned, labelColumnsOf } from "../../../core/answers/labels.ts";
+import { counted, independent, revisionColumnsOf } from "../../../core/answers/labels.ts";
 import { idsOf, scanByPrompt } from "../../../core/content/scan.ts";
 import { requireNamed } from "../../../core/project/batches.ts";
 import type { Project } from "../../../core/project/lock.ts";
@@ -37,7 +37,8 @@ async function progressOf(reader: Reader, project: Project, ofBatch?: SQL): Prom
 
   for await (const page of scanByPrompt(reader, project, FACTS, ofBatch)) {
     const labelled = page.filter(({ labelCount }) => labelCount > 0);
-    const labelsOf = await labelColumnsOf(reader, project, idsOf(labelled), ["rating", "seconds", "createdAt"]);
+    const revisions = await revisionColumnsOf(reader, project, idsOf(labelled), ["rating", "seconds", "createdAt"]);
+    const labelsOf = new Map([...revisions].map(([id, rows]) => [id, counted(project, rows)]));
     for (const pair of page) {
       totals.pairs += 1;
       totals.labels += pair.labelCount;
@@ -51,7 +52,8 @@ async function progressOf(reader: Reader, project: Project, ofBatch?: SQL): Prom
         finished.labels += pair.labelCount;
         finished.gold += Number(pair.stage === "gold");
       }
-      agreement.add(pair.prompt, (labelsOf.get(pair.id) ?? []).filter(isPlanned), pair.id);
+      const rows = revisions.get(pair.id);
+      agreement.add(pair.prompt, rows ? independent(project, rows) : [], pair.id);
     }
     for (const { labeller, seconds, createdAt } of [...labelsOf.values()].flat()) {
       const person = entryOf(people, names.get(labeller) ?? null, () => ({ labels: 0, times: [] }));

@@ -3,11 +3,11 @@
 import { and, asc, eq, gte, isNotNull, lt, sum } from "drizzle-orm";
 import type { AnswerKind } from "../../../../shared/api/work.ts";
 import { groupBy } from "../../../../shared/group.ts";
-import { isOfQualification, revisionColumnsOf } from "../../../core/answers/labels.ts";
+import { isOfQualification, type Label, revisionColumnsOf } from "../../../core/answers/labels.ts";
 import { idsOf } from "../../../core/content/scan.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { publishedIn } from "../../../core/staging/published.ts";
-import type { Reader } from "../../../db/database.ts";
+import { among, type Reader } from "../../../db/database.ts";
 import type { Purpose } from "../../../db/schema/labels.ts";
 import { inSlices } from "../../import/write-content.ts";
 import type { Span } from "./range.ts";
@@ -45,6 +45,14 @@ async function attemptsIn(reader: Reader, project: Project): Promise<(member: nu
   return (member, at) => byMember.get(member)?.filter((retest) => retest.at < at).length ?? 0;
 }
 
+/** After advice, a label on a check or a repeat is stored as practice. It is still part of the answer that was asked for. */
+async function purposesOfLeases(reader: Reader, rows: Pick<Label, "assignmentId" | "purpose">[]) {
+  const { id, purpose } = reader.tables.assignments;
+  const ids = rows.flatMap((row) => (row.purpose === "practice" ? (row.assignmentId ?? []) : []));
+  const leases = await reader.select({ id, purpose }).from(reader.tables.assignments).where(among(id, ids));
+  return new Map<number | null, Purpose>(leases.map((lease) => [lease.id, lease.purpose]));
+}
+
 async function* labelsGiven(reader: Reader, project: Project, { start, end }: Span): AsyncGenerator<Answers> {
   const { labels } = reader.tables;
   const attemptOf = await attemptsIn(reader, project);
@@ -57,6 +65,8 @@ async function* labelsGiven(reader: Reader, project: Project, { start, end }: Sp
   for (const ids of inSlices(idsOf(touched))) {
     const byPair = await revisionColumnsOf(reader, project, ids, ["assignmentId", "createdAt", "seconds"]);
     const rows = [...byPair.values()].flat().filter(({ assignmentId }) => assignmentId !== null);
+    const askedAs = await purposesOfLeases(reader, rows);
+    for (const row of rows) row.purpose = askedAs.get(row.assignmentId) ?? row.purpose;
     yield groupBy(
       rows.map((row) => Object.assign(row, { kind: KIND_OF[row.purpose] })),
       (row) =>
