@@ -53,14 +53,22 @@ test("guidance is read before the first pair, and its changes before a label und
 test.each([
   ["ranking", () => candidateRows(1, 3)],
   ["grade", () => reasoningRows(1)],
-])("a %s waits for the guidance too", async (kind, rows) => {
+])("a %s waits for the guidance too, and takes a question", async (kind, rows) => {
   const project = await asking(suite.site, { "c.jsonl": rows() }, { kind });
   const { page } = await Screen.open(await readerOf(await suite.site.member(project)), project);
   await page.getByText("It is written for pairs.").waitFor();
   expect(await shownWork(page)).toBe(0);
   await page.getByRole("region", { name: "Guidance to read" }).press("End");
   await readButton(page).click();
-  await new SlateScreen(page).ready();
+  const screen = new SlateScreen(page);
+  await screen.ready();
+  await page.getByRole("button", { name: "Ask" }).click();
+  await page.getByRole("textbox", { name: "Your question" }).fill("How strict?");
+  await screen.press("Control+Enter");
+  await screen.see("Question sent");
+  await screen.press("Shift+V");
+  await screen.see("Nobody has answered yet.");
+  await screen.pane("Response 1").waitFor();
 });
 
 test("an answer that waited in a browser is delivered though its author has acknowledged nothing", async () => {
@@ -154,4 +162,20 @@ test("a note leads to a revision, and once the decision is shown a stale tab can
   await screen.see(`The decision was for the ${good} response.`);
   expect(await page.getByRole("button", { name: "Revise" }).count()).toBe(0);
   expect((await labels()).map(({ rationale }) => rationale)).toContain("First.");
+});
+
+test("the Guidance tab lists who has not read, and counts before it closes a whole project's labels", async () => {
+  const { site } = suite;
+  const project = await site.project({ "p.jsonl": pairRows(2) }, { settings: { labels_per_pair: 2, adaptive: false } });
+  for (const person of await site.members(project, 2)) await person.labelAll(project, preferGood);
+  const lead = await (await suite.profile(site.admin)).newPage();
+  await lead.goto(`/projects/${project}/guidance`);
+  await lead.getByText("2 annotators yet to read the current guidance").waitFor();
+  await lead.getByRole("button", { name: "Count and confirm" }).click();
+  await lead.getByText("This closes 4 labels on 2 settled pairs").waitFor();
+  const toClose = async () => (await site.admin.post(`/api/projects/${project}/reveal`, { dry_run: true })).labels;
+  expect(await toClose()).toBe(4);
+  await lead.getByRole("button", { name: "Show and close" }).dblclick();
+  await lead.getByText("Closed 4 labels on 2 settled pairs").waitFor();
+  expect(await toClose()).toBe(0);
 });
