@@ -1,5 +1,7 @@
 // Label and next in a project of 50 batches and 4 tasks, beside a floor. `--quick` gives it 100,000 pairs, not a million.
+import { createReadStream } from "node:fs";
 import { join } from "node:path";
+import { finished } from "node:stream/promises";
 import { range } from "../../../tests/support/data.ts";
 import { Site } from "../../../tests/support/site.ts";
 import { compare, results, seconds } from "../measure.ts";
@@ -17,6 +19,10 @@ const HEAD_START = 2000;
 
 const taskOf = (id: number): string => (id % ONE_IN === 0 ? "rare" : `common-${id % 3}`);
 
+/** The floor's database is all in the system's cache, while ours may have left it during the minutes of importing. */
+const readIntoCache = ({ dataDir }: Site): Promise<void> =>
+  finished(createReadStream(join(dataDir, "goldpair.sqlite"), { highWaterMark: 2 ** 22 }).resume());
+
 const site = await Site.start();
 try {
   const size = PAIRS / BATCHES;
@@ -30,6 +36,7 @@ try {
   await site.serve();
 
   const experts = await crowd(site, "", ["rare"]);
+  await readIntoCache(site);
   await drive(experts.slice(0, 1), deadline(), HEAD_START);
   const rare = await besideFloor(join(site.folder, "floor-1.sqlite"), experts);
   compare(

@@ -11,7 +11,7 @@ import { idsOf } from "../content/scan.ts";
 import { lockProject, type Project, readProject } from "../project/lock.ts";
 import { hasNoStage } from "../state/in-stage.ts";
 import { mendReports } from "../state/mend-reports.ts";
-import { pairColumns, pairStateOf, savePairStates } from "../state/pair-state.ts";
+import { lacksTicket, pairColumns, pairStateOf, savePairStates } from "../state/pair-state.ts";
 import { isReported } from "../state/reported.ts";
 import { retally } from "../state/tallies.ts";
 import { isPublished, publishedIn } from "./published.ts";
@@ -125,10 +125,6 @@ export async function settleProject(db: Database, projectId: number): Promise<vo
 
 export async function settlePairs(tx: Transaction, project: Project, pairIds: number[]): Promise<void> {
   const { pairs, prompts, assignments, members } = tx.tables;
-  await tx
-    .update(members)
-    .set({ laterCursor: 0 })
-    .where(and(eq(members.projectId, project.id), gt(members.laterCursor, 0)));
   const labels = await labelsOfPairs(tx, project, pairIds);
   const assigned = await tx
     .select({ pairId: assignments.pairId, state: assignments.state, purpose: assignments.purpose })
@@ -155,6 +151,12 @@ export async function settlePairs(tx: Transaction, project: Project, pairIds: nu
     return pairStateOf(project, pair, labels.get(pair.id) ?? [], leases.get(pair.id)?.length ?? 0);
   });
   await savePairStates(tx, project.id, rows, states);
+  // A queued pair without a ticket may lie behind people's cursors. A pair that was decided sends nobody back.
+  if (states.some((state) => state.queuePosition !== null && lacksTicket(state)))
+    await tx
+      .update(members)
+      .set({ laterCursor: 0 })
+      .where(and(eq(members.projectId, project.id), gt(members.laterCursor, 0)));
 }
 
 /** Runs `work` on one consistent view in which every published staged change is wholly applied. */
