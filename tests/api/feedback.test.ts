@@ -141,9 +141,10 @@ test("someone who comes round after a note changes the consensus, and does not r
     (await site.admin.report(project, "progress")).alpha_ordinal,
     (await site.admin.report(project, "annotators")).annotators.map(({ reliability }) => reliability),
     (await site.admin.get(`/api/projects/${project}/pairs?overlap=yes`)).total,
+    (await site.admin.report(project, "models")).votes,
   ];
   const before = await figures();
-  expect([before[0], before[3]]).toMatchObject([{ value: 0, n: 1 }, 1]);
+  expect([before[0], before[3], before[4]]).toMatchObject([{ value: 0, n: 1 }, 1, 2]);
 
   await note(project, (await labelsOn(project, 0))[1], "Look again.");
   await openAll(second, project);

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import type { PairFeedback } from "../../../shared/api/feedback.ts";
 import { MAX_MESSAGE_LENGTH } from "../../../shared/limits.ts";
+import { hasSides } from "../../../shared/review-note.ts";
 import { describeReveal } from "../../../shared/wording/feedback.ts";
 import { text, useAddressField } from "../../lib/address.ts";
 import { api } from "../../lib/api.ts";
@@ -76,7 +77,7 @@ export function RevealPair({ number, feedback: { decision, to_reveal }, decision
               name="note"
               rows={3}
               maxLength={MAX_MESSAGE_LENGTH}
-              defaultValue={decisionNote}
+              defaultValue={hasSides(decisionNote) ? "" : decisionNote}
               data-autofocus
               hint="Optional. “Response A” and “Response B” become each reader's left and right. Name no model, judge or other person's label."
             />

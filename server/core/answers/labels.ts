@@ -55,7 +55,7 @@ export function beforeAdvice<Some extends Identified>(rows: readonly Some[]): So
   return rows.filter((row, place) => !isAdvised(row, place));
 }
 
-/** Of one pair's rows, oldest first, the ones that agreement is measured on. */
+/** Of one pair's rows, oldest first, the ones that agreement and model rankings are measured on. */
 export const independent = <Some extends Identified>(project: Project, rows: readonly Some[]): Some[] =>
   counted(project, beforeAdvice(rows)).filter(isPlanned);
 

@@ -1,6 +1,7 @@
 import { adjudication, type PairAction } from "../../../shared/api/quality.ts";
 import type { ReviewAction, ReviewAnswer, ReviewDecision } from "../../../shared/api/review.ts";
 import { type Order, sideIn } from "../../../shared/orientation.ts";
+import { withSides } from "../../../shared/review-note.ts";
 import { requirePair } from "../../core/content/scan.ts";
 import type { Actor } from "../../core/project/events.ts";
 import { lockForWrite } from "../../core/project/write-count.ts";
@@ -19,11 +20,6 @@ export function toScreen(action: PairAction, shown: Order): ReviewAction {
   if (action !== "a" && action !== "b") return action;
   return sideIn("left", shown) === action ? "left" : "right";
 }
-
-/** The note travels to the log, the pair's page and exports, where only A and B are known. */
-const withSides = (note: string, shown: Order): string =>
-  note &&
-  `${note} (Left was ${sideIn("left", shown).toUpperCase()}, right was ${sideIn("right", shown).toUpperCase()}.)`;
 
 /** A lead's refusal quotes the log, which names the pair and its sides. These say only that something has moved. */
 const changed = (outcome: string): Refusal =>

@@ -5,7 +5,7 @@ import { NumberList } from "../../../../shared/stats/number-list.ts";
 import { addAt } from "../../../../shared/stats/symmetric-matrix.ts";
 import { plural } from "../../../../shared/wording/numbers.ts";
 import type { JudgeAnswer } from "../../../core/answers/judge-answers.ts";
-import { isPlanned, type Label } from "../../../core/answers/labels.ts";
+import type { Label } from "../../../core/answers/labels.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import type { OVERLAP_FIELDS, Pair } from "../../../core/state/pair-state.ts";
 import type { Matches, MatchTable, Unusable } from "./matches.ts";
@@ -64,9 +64,8 @@ export class Ballot {
     project: Project,
     match: number | Unusable,
     pair: Pick<Pair, "importedAsGold" | "winner" | "chosen" | "batchId" | (typeof OVERLAP_FIELDS)[number]>,
-    labels: Pick<Label, "purpose" | "rating" | "rankingSize" | "rubricId">[],
+    planned: Pick<Label, "rating" | "rankingSize" | "rubricId">[],
   ): void {
-    const planned = labels.filter(isPlanned);
     const imported = planned.length === 0 && pair.importedAsGold ? pair.winner : null;
     this.hiddenAnswers += Number(pair.chosen !== null && !pair.importedAsGold);
     if ((planned.length === 0 && !imported) || !this.turnTo(match)) return;

@@ -2,7 +2,7 @@
 
 import { gt } from "drizzle-orm";
 import { judgeAnswers } from "../../../core/answers/judge-answers.ts";
-import { labelColumnsOf } from "../../../core/answers/labels.ts";
+import { independent, revisionColumnsOf } from "../../../core/answers/labels.ts";
 import { ownScores, scanScored, scoredPrompts } from "../../../core/answers/own-scores.ts";
 import { overallScore } from "../../../core/answers/scores.ts";
 import { idsOf, lookUp, responseIdsOf, scanPairColumns } from "../../../core/content/scan.ts";
@@ -78,7 +78,7 @@ async function comparePairs(collection: Collection): Promise<void> {
   for await (const page of scanPairColumns(reader, project, PAIR_FIELDS, weighed, 2 * ballots.length)) {
     const [responseOf, labels, scoresOf] = await Promise.all([
       comparedResponses(collection, responseIdsOf(page)),
-      labelColumnsOf(reader, project, hasPeople ? idsOf(page) : [], ["rating", "rankingSize"]),
+      revisionColumnsOf(reader, project, hasPeople ? idsOf(page) : [], ["rating", "rankingSize"]),
       ownScores(reader, project, responseIdsOf(page.filter(({ turn }) => turn === 0)), scorerIds),
     ]);
     const isComparedLater = ({ source }: Ballot, { responseAId, responseBId }: (typeof page)[number]): boolean =>
@@ -92,7 +92,7 @@ async function comparePairs(collection: Collection): Promise<void> {
       const match = matches.add(pair, a, b, selectionOf(pair), pair.pairingWeight);
       const answers = judgeIds.length > 0 ? answersOn(pair) : [];
       for (const ballot of ballots) {
-        if (!ballot.source) ballot.addLabels(project, match, pair, labels.get(pair.id) ?? []);
+        if (!ballot.source) ballot.addLabels(project, match, pair, independent(project, labels.get(pair.id) ?? []));
         else if (!isComparedLater(ballot, pair)) {
           const answer = answerBy(ballot.source, answers);
           ballot.addAnswer(match, pair, answer);
