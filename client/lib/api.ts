@@ -39,9 +39,10 @@ export class ApiError extends Error {
 
 export function urlOf<Key extends EndpointKey>(key: Key, { params, query }: Request<Key>): string {
   const values = (params ?? {}) as Record<string, unknown>;
-  const path = key
-    .slice(key.indexOf(" ") + 1)
-    .replace(/:(\w+)|\*/g, (_, name = "*") => String(values[name]).split("/").map(encodeURIComponent).join("/"));
+  const path = key.slice(key.indexOf(" ") + 1).replace(/:(\w+)|\*/g, (_, name) =>
+    // Only a file's path may span several steps of the address.
+    encodeURIComponent(String(values[name ?? "*"])).replaceAll("%2F", name ? "$&" : "/"),
+  );
   const entries = Object.entries(query ?? {}).filter(([, value]) => value !== undefined && value !== "");
   return entries.length === 0
     ? path

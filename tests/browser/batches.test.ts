@@ -70,6 +70,18 @@ test("a lead makes a held batch, imports into it, opens a pilot and exports it",
   expect(parseJsonl(readFileSync(await file.path(), "utf8"))).toHaveLength(10);
 });
 
+test("a batch whose name looks like an address is changed like any other", async () => {
+  const project = await suite.site.project();
+  const name = "04/01 100%2F?#";
+  await importBatch(suite.site, project, name, routedRows("odd", 2, ["text"]));
+  const { click, field, closed } = await leadAt(project, "batches");
+  await click(`Edit ${name}`);
+  await field("Priority").fill("7");
+  await click("Save");
+  await closed();
+  expect(await batchesOf(project)).toMatchObject([{ name, priority: 7 }]);
+});
+
 test("a stale form overwrites nothing, and a batch is dissolved only after a question", async () => {
   const { site } = suite;
   const project = await site.project();
