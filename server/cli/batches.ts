@@ -133,7 +133,10 @@ export function addBatchCommands(program: Command): void {
           };
           if (Object.keys(flags).length === 0) return find(name);
           const before = dissolve && (await find(name));
-          const saved = await saveBatchJob.run(services, { actor, name, changes, create, dissolve });
+          const saved = await saveBatchJob.run(services, { actor, name, changes, create, dissolve }).catch((error) => {
+            const isUnknown = error instanceof Refusal && error.code === "not_found";
+            throw isUnknown ? new Refusal("not_found", `${error.message} To make it, add --create.`) : error;
+          });
           if (!before) return find(saved.name);
           words = `Dissolved ${saved.name}. Its ${plural(before.pairs, "pair")} now follow the project's settings.`;
           return { ok: true };

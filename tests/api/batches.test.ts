@@ -103,7 +103,7 @@ test("the command refuses what is unclear, and changes nothing", async () => {
   await importBatch(site, project, "two", rows("two", 2));
   const before = await listOf(project);
   for (const [args, words] of [
-    [["three", "--hold"], 'no batch named "three". It has one, two.'],
+    [["three", "--hold"], 'no batch named "three". It has one, two. To make it, add --create.'],
     [["one", "--hold", "--open"], "cannot be used with"],
     [["one", "--hold", "--limit", "3"], "Give one of them"],
     [["one", "--coverage", "20"], "as 20% or as 0.2"],
