@@ -1,4 +1,4 @@
-import { Argument, type Command, Option } from "commander";
+import { Argument, type Command, InvalidArgumentError, Option } from "commander";
 import { inviteRequest, memberChanges, type Token, tokenRequest } from "../../shared/api/accounts.ts";
 import type { Person, PersonChanges } from "../../shared/api/admin.ts";
 import { ROLES, rowId } from "../../shared/api/endpoint.ts";
@@ -10,8 +10,14 @@ import { DEFAULT_PORT } from "./serve-command.ts";
 
 const roleOption = (): Option => new Option("--role <role>", "the role in the project").choices(ROLES);
 
+/** An empty list would mean all tasks, which a script with an unset variable does not want. */
+function asTasks(list: string, earlier: string[] = []): string[] {
+  if (/^[\s,]*$/.test(list)) throw new InvalidArgumentError("Name at least one task.");
+  return [...earlier, ...list.split(",")];
+}
+
 export const tasksOption = (): Option =>
-  new Option("--tasks <a,b>", "give work from these tasks only").argParser((list) => list.split(","));
+  new Option("--tasks <a,b>", "give work from these tasks only").argParser(asTasks);
 
 export const originFor = ({ publicUrl }: Config): string => publicUrl ?? `http://127.0.0.1:${DEFAULT_PORT}`;
 

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { groupBy } from "../../shared/group.ts";
+import { makeLink, WorkerBrowser } from "../support/crowd-links.ts";
 import { preferGood, range } from "../support/data.ts";
 import { seeded } from "../support/random.ts";
 import { changeTasks, importBatch, routedRows, routeOf, setBatch, withTasks } from "../support/routing.ts";
@@ -135,6 +136,22 @@ test.each([1, 2])(
     expect(given).toBeGreaterThan(40);
   },
 );
+
+test("tasks that are typed before the import take its letter case, for members, invitations and crowd links", async () => {
+  const project = await site.project();
+  const early = await withTasks(site, project, "early", ["CODE", "later"]);
+  await site.cli("invite", project, "--tasks", "Code", "--tasks", "Maths");
+  const link = await makeLink(site, project, { tasks: ["Maths"] });
+  expect(await work(project, early)).toEqual([]);
+  await importBatch(site, project, "first", routedRows("first", 4, TASKS));
+
+  expect(await work(project, early)).toMatchObject([{ task: "code" }]);
+  expect(await work(project, await new WorkerBrowser(site, "w1").enter(link))).toMatchObject([{ task: "maths" }]);
+  const { members, invites } = await site.admin.get(`/api/projects/${project}/team`);
+  expect(members.find(({ name }) => name === "early").tasks).toEqual(["code", "later"]);
+  expect(invites).toMatchObject([{ tasks: ["code", "maths"] }]);
+  await expect(site.cli("invite", project, "--tasks", " ")).rejects.toThrow("Name at least one task");
+});
 
 test("a corrected task moves a started pair to that task's people", async () => {
   const rows = routedRows("all", 2, ["text", "code"]);

@@ -73,8 +73,12 @@ function TasksDialog({ of, tasks, note, save, onClose }: TasksButtonProps & { on
 /** Shows the tasks, and opens a dialog to change them. A project without tasks has nothing to show. */
 export function TasksButton(props: TasksButtonProps): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const words = tasksInWords(props.tasks);
-  if (useProjectTasks().length === 0 && props.tasks === null) return null;
+  const known = useProjectTasks();
+  if (known.length === 0 && props.tasks === null) return null;
+  // A task that was chosen before the import may be a slip, which would leave the person without work.
+  const words = tasksInWords(
+    props.tasks?.map((task) => (known.includes(task) ? task : `${task} (no prompts)`)) ?? null,
+  );
   return (
     <>
       <Button variant="quiet" aria-label={`Tasks of ${props.of}: ${words}`} title={words} onClick={() => setOpen(true)}>

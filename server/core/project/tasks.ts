@@ -21,6 +21,9 @@ export async function tasksIn(reader: Reader, project: Project): Promise<string[
   return rows.map(({ task }) => task).sort();
 }
 
+const spellingsOf = (name: string, known: string[]): string[] =>
+  known.includes(name) ? [name] : known.filter((task) => nameKey(task) === nameKey(name));
+
 /**
  * The typed tasks as the project spells them. A slip would leave someone without work, so an unknown task is refused,
  * unless nothing has been imported yet. Null and an empty list mean all tasks.
@@ -35,8 +38,8 @@ export async function resolveTasks(
   const all = await tasksIn(reader, project);
   const known = all.filter(Boolean);
   const resolved = names.flatMap((name) => {
-    if (all.length === 0 || known.includes(name)) return name;
-    const alike = known.filter((task) => nameKey(task) === nameKey(name));
+    if (all.length === 0) return name;
+    const alike = spellingsOf(name, known);
     if (alike.length > 0) return alike;
     const advice = known.length > 0 ? `Its tasks are ${known.join(", ")}.` : "None of its prompts has a task.";
     throw new Refusal("invalid", `This project has no task named "${name}". ${advice}`);
@@ -46,6 +49,30 @@ export async function resolveTasks(
 
 export const sameTasks = (first: string[] | null, second: string[] | null): boolean =>
   JSON.stringify(first?.toSorted() ?? []) === JSON.stringify(second?.toSorted() ?? []);
+
+/** Tasks that were chosen before any prompt had them take the prompts' spelling, since the queue compares them exactly. */
+export async function respellTasks(tx: Transaction, project: Project): Promise<void> {
+  const { members, invites, crowdLinks } = tx.tables;
+  const known = await tasksIn(tx, project);
+  for (const table of [members, invites, crowdLinks]) {
+    const rows = await tx
+      .select({ id: table.id, tasks: table.tasks })
+      .from(table)
+      .where(and(eq(table.projectId, project.id), isNotNull(table.tasks)));
+    for (const { id, tasks: chosen } of rows) {
+      const spelled = (chosen ?? []).flatMap((name) => {
+        const alike = spellingsOf(name, known);
+        return alike.length > 0 ? alike : name;
+      });
+      const tasks = [...new Set(spelled)].sort();
+      if (sameTasks(chosen, tasks)) continue;
+      await tx
+        .update(table)
+        .set({ tasks, ...(table === members && FROM_THE_START) })
+        .where(eq(table.id, id));
+    }
+  }
+}
 
 /** Someone who passed no test of their tasks gets no work at all, not even in tasks that have no test. */
 export function standingAfterTests(member: Pick<Member, "tasks" | "taskResults">): MemberStanding {

@@ -7,6 +7,7 @@ import type { ScaleName } from "../../../shared/scales.ts";
 import { hasLabels } from "../../core/answers/labels.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { assignRubric, DEFAULT_TASK } from "../../core/project/rubrics.ts";
+import { respellTasks } from "../../core/project/tasks.ts";
 import { joinBatch } from "../../core/staging/batch-terms.ts";
 import { inStagedChange, type StagedChange } from "../../core/staging/staged-change.ts";
 import { among, type Reader, type Transaction } from "../../db/database.ts";
@@ -154,6 +155,7 @@ class Import {
       const { rubric } = this.request;
       const { promptGroups } = tx.tables;
       if (emptied.length > 0) await tx.delete(promptGroups).where(among(promptGroups.id, emptied));
+      await respellTasks(tx, { ...project, publishedChangeId: staged.stamp.changeId });
       if (rubric) await assignRubric(tx, project.id, DEFAULT_TASK, rubric);
       // Someone may have labelled or changed the scale meanwhile.
       return { state: "active", scale: await this.scaleFor(tx, project) };
