@@ -63,6 +63,8 @@ const queueReply = z.object({
   skipped: z.int().optional(),
   /** Only when there is no assignment: whether other people still have pairs to label. */
   others_have_work: z.boolean().optional(),
+  /** Only for a crowd worker without an assignment: whether a batch is held, which a lead may open at any time. */
+  on_hold: z.boolean().optional(),
   /** Only when there is no assignment: whether the project has asked for rankings or grades. */
   has_slates: z.boolean().optional(),
 });

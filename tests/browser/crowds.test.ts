@@ -3,7 +3,7 @@ import { accessibilityFaults, Screen } from "../support/browser.ts";
 import { withBrowser } from "../support/browser-suite.ts";
 import { CONSENT, makeLink } from "../support/crowd-links.ts";
 import { pairRows } from "../support/data.ts";
-import { changeTasks, routedRows, withTasks } from "../support/routing.ts";
+import { changeTasks, importBatch, routedRows, setBatch, withTasks } from "../support/routing.ts";
 
 const suite = withBrowser();
 
@@ -103,6 +103,24 @@ test("a worker is sent back to the platform only once every answer has been deli
   await context.unroute("**/label?*");
   await screen.see("Submission received");
   expect(storedOnArrival).toBe(2);
+});
+
+test("holding a batch makes a worker wait, and does not end their place", async () => {
+  const { site } = suite;
+  const project = await site.project();
+  await importBatch(site, project, "wave", pairRows(4));
+  const worker = await visit(asWorker((await makeLink(site, project)).url, "w1"));
+  const { screen, page } = worker;
+  await start(worker);
+  await setBatch(site, project, "wave", { held: true });
+  await page.reload();
+  await button(page, "Finish now").waitFor();
+  await setBatch(site, project, "wave", { held: false });
+  for (const _ of [1, 2]) {
+    await screen.ready();
+    await screen.labelGood();
+  }
+  expect(await page.getByLabel("Completion code").inputValue()).toBe("DONE");
 });
 
 test("a lead sets the tasks of an invitation and of a person, and is told of a change that they had not seen", async () => {

@@ -19,11 +19,12 @@ interface CrowdFinishProps {
 
 /** What a crowd worker sees in place of an empty queue. */
 export function CrowdFinish({ queue: { outbox, project }, reply, skipped }: CrowdFinishProps): ReactNode {
-  const { state, paused_for, quota } = reply;
+  const { state, paused_for, quota, on_hold } = reply;
   const unsent = useStore(outbox).items.filter((item) => item.project === project);
   const [wantsToStop, setWantsToStop] = useState(false);
   const mayGetMore =
-    quota?.left !== 0 && (state === "held_by_others" || paused_for === "project" || paused_for === "ungraded");
+    quota?.left !== 0 &&
+    (state === "held_by_others" || on_hold || paused_for === "project" || paused_for === "ungraded");
   const waits = mayGetMore && !wantsToStop;
   const finish = useQuery({
     queryKey: ["finish", project, state, paused_for],

@@ -1,6 +1,7 @@
 // What work remains for a person, beyond what they hold.
 import { and, count, eq, ne, type SQL } from "drizzle-orm";
 import type { QueueReply } from "../../../shared/api/labelling.ts";
+import { batchesOf } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import type { Member } from "../../core/project/members.ts";
 import { publishedIn } from "../../core/staging/published.ts";
@@ -59,6 +60,7 @@ export async function whyEmpty(
     state: couldBeMine ? "held_by_others" : "finished",
     skipped,
     others_have_work: othersHaveWork,
+    on_hold: member.quota ? (await batchesOf(reader, project)).some(({ held }) => held) : undefined,
     has_slates: hasSlates || undefined,
   };
 }
