@@ -100,7 +100,7 @@ test("a calibration round waits for every active annotator within their tasks, a
 test("the command refuses what is unclear, and changes nothing", async () => {
   const project = await site.project();
   await importBatch(site, project, "one", rows("one", 2));
-  await importBatch(site, project, "two", rows("two", 2));
+  await importBatch(site, project, "two", rows("two", 2), { coverage: 0.5 });
   const before = await listOf(project);
   for (const [args, words] of [
     [["three", "--hold"], 'no batch named "three". It has one, two. To make it, add --create.'],
@@ -109,6 +109,7 @@ test("the command refuses what is unclear, and changes nothing", async () => {
     [["one", "--coverage", "20"], "as 20% or as 0.2"],
     [["one", "--due", "3/4/2027"], "3 April 2027 or 4 March 2027"],
     [["one", "--everyone", "--coverage", "0.5"], "cannot have a coverage"],
+    [["two", "--labels-per-pair", "1"], "A coverage needs at least 2 labels"],
     [["one", "--rename", "TWO"], "already has a batch"],
     [["one", "--dissolve", "--priority", "2"], "no other option"],
   ]) {

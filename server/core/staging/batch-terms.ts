@@ -173,7 +173,8 @@ function withChanges(project: Project, batch: Batch, { changes = {}, was = {} }:
   } = { ...now, ...Object.fromEntries(given) } as typeof now;
   if (rest.coverage < 1 && rest.everyone)
     throw new Refusal("invalid", "A calibration round gives every pair to everyone, so it cannot have a coverage.");
-  if (rest.coverage < 1 && (labelsPerPair ?? project.settings.labels_per_pair) === 1 && rest.coverage !== now.coverage)
+  const changesOverlap = rest.coverage !== now.coverage || labelsPerPair !== now.labels_per_pair;
+  if (rest.coverage < 1 && (labelsPerPair ?? project.settings.labels_per_pair) === 1 && changesOverlap)
     throw new Refusal("invalid", "A coverage needs at least 2 labels for each pair, and this batch asks for 1.");
   return { ...batch, ...rest, nameKey: nameKey(rest.name), labelsPerPair, openLimit };
 }
