@@ -67,6 +67,8 @@ export function addProjectCommands(program: Command): void {
     .addOption(new Option("--resume", "give out pairs again").conflicts("pause"))
     .action(async (name: string, flags, command: Command) => {
       const { rubricIn } = await import("../core/project/rubrics.ts");
+      const { readProject } = await import("../core/project/lock.ts");
+      const { spellingsOf, tasksIn } = await import("../core/project/tasks.ts");
       const { changeJob, describeJob } = await import("../features/projects/changes.ts");
       const { createProject, findProject } = await import("../features/projects/projects.ts");
       const { previewJob } = await import("../features/quality/preview.ts");
@@ -92,7 +94,9 @@ export function addProjectCommands(program: Command): void {
             ? await rubricIn(db.read, actor.projectId, { name: earlier, version: Number(version) })
             : given;
           await changeJob.run(services, { actor, changes });
-          if (rubric) await setRubric(db, actor, task, rubric);
+          // Under another letter case than the prompts', the rubric would reach nobody.
+          const known = await tasksIn(db.read, await readProject(db.read, actor.projectId));
+          if (rubric) await setRubric(db, actor, task && (spellingsOf(task, known)[0] ?? task), rubric);
           return describeJob.run(services, actor.projectId);
         },
         describeSettings,

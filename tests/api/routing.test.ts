@@ -153,6 +153,14 @@ test("tasks that are typed before the import take its letter case, for members, 
   await expect(site.cli("invite", project, "--tasks", " ")).rejects.toThrow("Name at least one task");
 });
 
+test("the command gives a rubric to a task that is typed in another letter case", async () => {
+  const project = await site.project({ "p.jsonl": routedRows("all", 1, ["code"]) });
+  await site.cli("project", project, "--rubric", "reasoning", "--task", "Code");
+  const person = await withTasks(site, project, "coder");
+  const { rubric_id } = (await person.next(project)).assignment;
+  expect(await person.get(`/api/projects/${project}/rubrics/${rubric_id}`)).toMatchObject({ name: "reasoning" });
+});
+
 test("a corrected task moves a started pair to that task's people", async () => {
   const rows = routedRows("all", 2, ["text", "code"]);
   const project = await site.project({ "pairs.jsonl": rows });

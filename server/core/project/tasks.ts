@@ -21,7 +21,7 @@ export async function tasksIn(reader: Reader, project: Project): Promise<string[
   return rows.map(({ task }) => task).sort();
 }
 
-const spellingsOf = (name: string, known: string[]): string[] =>
+export const spellingsOf = (name: string, known: string[]): string[] =>
   known.includes(name) ? [name] : known.filter((task) => nameKey(task) === nameKey(name));
 
 /**
