@@ -119,7 +119,8 @@ const SENTENCES = {
     `${STANDING_CHANGED[action]} ${name}${task === undefined ? "" : task ? ` for the task ${task}` : " for pairs without a task"}`,
   tasks_changed: ({ name, tasks }: OfMember & { tasks: string[] | null }) =>
     `Set the tasks of ${name} to ${tasks?.join(", ") ?? "all"}`,
-  test_passed: (event: TestResult) => `${event.name} passed ${testWithScore(event)}`,
+  test_passed: (event: TestResult) =>
+    event.of === 0 ? `${event.name} qualified without a test` : `${event.name} passed ${testWithScore(event)}`,
   test_failed: (event: TestResult) => `${event.name} failed ${testWithScore(event)}`,
   paused_for_checks: ({ name, right, of }: OfMember & Score) =>
     `${name} was paused with ${right} of ${of} hidden checks right`,

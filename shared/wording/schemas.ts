@@ -35,6 +35,7 @@ export function describeIssue(issue: z.core.$ZodRawIssue): string {
     case "invalid_value":
       return oneOf(issue.values);
     case "invalid_format":
+      if (issue.format === "date") return "must be a day, such as 2027-01-31";
       return issue.format === "url" ? "must be an address, such as https://example.com" : "is not in the right form";
     case "unrecognized_keys":
       return `has the unknown ${issue.keys.length > 1 ? "fields" : "field"} ${issue.keys.map((key) => JSON.stringify(key)).join(", ")}`;
