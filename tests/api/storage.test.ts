@@ -142,7 +142,7 @@ if (onPostgres)
       const files = filesIn(source.dataDir);
       expect(Object.keys(files)).toContain("goldpair.sqlite-wal");
       const moved = JSON.parse((await moving(source, target)).stdout);
-      expect(moved).toMatchObject({ rows: { projects: 1, users: 5, invites: 1 }, files: hasS3 ? 3 : 0 });
+      expect(moved).toMatchObject({ rows: { projects: 1, users: 6, invites: 1 }, files: hasS3 ? 3 : 0 });
       expect(moved.releases.map(({ hash }) => hash)).toEqual(releases.map(({ hash }) => hash).reverse());
       expect(filesIn(source.dataDir)).toEqual({ ...files, "MOVED.txt": expect.any(String) });
       expect(await moving(source, target)).toMatchObject(failure("already has users or projects"));
