@@ -96,6 +96,8 @@ test("a second browser cannot become a worker by their id, until a lead moves th
   expect([(await other.open(link)).status, (await other.join(link)).status]).toEqual([409, 409]);
   expect((await other.finish(project)).status).toBe(401);
   expect((await own.open(link, "?PROLIFIC_PID=second")).body.error.message).toMatch(/under another worker id/);
+  await site.cli("token", project, "earlier");
+  expect((await browserOf("earlier").open(link)).body.error.message).toMatch(/already has someone under your/);
   expect((await browserOf("{{%PROLIFIC_PID%}}").open(link)).body.error.message).toMatch(/placeholder/);
 
   await own.ok("DELETE", "/api/session");

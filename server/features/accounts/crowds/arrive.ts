@@ -48,6 +48,15 @@ async function offerOf(reader: Reader, token: string) {
   return { project, link, readmission };
 }
 
+/** Only a worker has a browser to go back to, and can be readmitted. Any other name is a member's or came with an import. */
+const idInUse = ({ quota }: Member): Refusal =>
+  new Refusal(
+    "conflict",
+    quota
+      ? "This worker id is in use in another browser. Go on in that one. If you cannot, message the researcher on the platform, who can send you a new link."
+      : "This study already has someone under your worker id, perhaps from earlier work of yours. Please return the study, or message the researcher on the platform.",
+  );
+
 /** Someone without a place in this link. They are a member already if they have had one in another. */
 type Applicant = { place?: undefined; workerId: string; member?: Member };
 
@@ -74,10 +83,9 @@ async function identify(
         "forbidden",
         "You cannot take part in this study any more. Message the researcher on the platform.",
       );
-  } else if (await memberNamed(reader, project.id, workerId)) {
-    const advice =
-      "Go on in that one. If you cannot, message the researcher on the platform, who can send you a new link.";
-    throw new Refusal("conflict", `This worker id is in use in another browser. ${advice}`);
+  } else {
+    const namesake = await memberNamed(reader, project.id, workerId);
+    if (namesake) throw idInUse(namesake);
   }
   return { workerId, member };
 }
