@@ -79,14 +79,15 @@ function withheld() {
         selectionProbability: audit.length / easy.length,
         decision: null,
         knownUse: null,
+        batchId: null,
       };
       const labels = drawn === false ? [] : pair.labels;
       const [a, b] = [pair.model_a, pair.model_b].map((model) => ({ model, style: [] }));
       ballot.addLabels(
+        {},
         matches.add({ unit: pair.prompt }, a, b, selectionOf(stored), 1),
         stored,
         labels.map(({ winner }) => ({
-          purpose: "planned",
           rating: { a: -1, tie: 0, b: 1 }[winner],
           rankingSize: null,
         })),

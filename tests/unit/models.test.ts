@@ -194,9 +194,9 @@ test("a label's weight is the audit's times the pairing's, and a ranking's label
   const [a, b] = ["a", "b"].map((model) => ({ model, style: [] }));
   const drawn = matches.add({ unit: "p" }, a, b, { route: "audit", standsFor: 4 }, 3);
   const passedOver = matches.add({ unit: "q" }, a, b, { route: "outside_audit", standsFor: 0 }, 1);
-  const [plain, ofRanking] = [null, 8].map((rankingSize) => ({ purpose: "planned", rating: -1, rankingSize }));
-  ballot.addLabels(drawn, {}, [plain, ofRanking]);
-  ballot.addLabels(passedOver, {}, [ofRanking]);
+  const [plain, ofRanking] = [null, 8].map((rankingSize) => ({ rating: -1, rankingSize }));
+  ballot.addLabels({}, drawn, { batchId: null }, [plain, ofRanking]);
+  ballot.addLabels({}, passedOver, { batchId: null }, [ofRanking]);
   const weights = [];
   ballot.close(matches, []).forEachVote(matches.table().rows, (_match, _margin, weight) => weights.push(weight));
   expect(weights).toEqual([12, 0.25, 0.25]);
