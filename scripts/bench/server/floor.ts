@@ -32,13 +32,22 @@ export async function crowd(site: Site, query?: string, tasks?: string[]): Promi
 export const rateOf = (steps: Step[], labels: number) => async (): Promise<number> =>
   (await drive(steps, deadline(), labels)).rate;
 
-export async function besideFloor(place: string, steps: Step[]): Promise<[ours: number, floor: number]> {
+/** `prepare` runs before each of our rounds, and is not timed. */
+export async function besideFloor(
+  place: string,
+  steps: Step[],
+  prepare?: () => Promise<void>,
+): Promise<[ours: number, floor: number]> {
   const server = fork(beside("floor-server.mjs"), [place], { execArgv: [] });
   try {
     const [url] = await once(server, "message");
     const floor = range(ANNOTATORS).map(() => floorClient(url));
     for (const each of [steps, floor]) await drive(each, deadline(), WARM_UP);
-    return await medians(2 * ROUNDS - 1, rateOf(steps, LABELS_A_ROUND), rateOf(floor, LABELS_A_ROUND));
+    const ours = async (): Promise<number> => {
+      await prepare?.();
+      return rateOf(steps, LABELS_A_ROUND)();
+    };
+    return await medians(2 * ROUNDS - 1, ours, rateOf(floor, LABELS_A_ROUND));
   } finally {
     server.disconnect();
     await once(server, "exit");

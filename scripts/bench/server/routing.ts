@@ -19,7 +19,7 @@ const HEAD_START = 2000;
 
 const taskOf = (id: number): string => (id % ONE_IN === 0 ? "rare" : `common-${id % 3}`);
 
-/** The floor's database is all in the system's cache, while ours may have left it during the minutes of importing. */
+/** The floor's database is all in the system's cache, while a virtual machine can drop ours from it within seconds. */
 const readIntoCache = ({ dataDir }: Site): Promise<void> =>
   finished(createReadStream(join(dataDir, "goldpair.sqlite"), { highWaterMark: 2 ** 22 }).resume());
 
@@ -36,16 +36,15 @@ try {
   await site.serve();
 
   const experts = await crowd(site, "", ["rare"]);
-  await readIntoCache(site);
   await drive(experts.slice(0, 1), deadline(), HEAD_START);
-  const rare = await besideFloor(join(site.folder, "floor-1.sqlite"), experts);
+  const rare = await besideFloor(join(site.folder, "floor-1.sqlite"), experts, () => readIntoCache(site));
   compare(
     `label and next, a task that is ${100 / ONE_IN}% of ${PAIRS.toLocaleString("en")} pairs`,
     "/s",
     ...rare,
     ">= 0.6",
   );
-  const all = await besideFloor(join(site.folder, "floor-2.sqlite"), await crowd(site));
+  const all = await besideFloor(join(site.folder, "floor-2.sqlite"), await crowd(site), () => readIntoCache(site));
   compare(`label and next, all tasks, ${BATCHES} batches`, "/s", ...all, ">= 0.6");
 
   const held = await seconds(() => site.cli("batch", PROJECT, "batch-0", "--hold"));
