@@ -156,7 +156,7 @@ test("tasks that are typed before the import take its letter case, for members, 
 test("the command gives a rubric to a task that is typed in another letter case", async () => {
   const project = await site.project({ "p.jsonl": routedRows("all", 1, ["code"]) });
   await site.cli("project", project, "--rubric", "reasoning", "--task", "Code");
-  const person = await withTasks(site, project, "coder");
+  const person = await withTasks(site, project, "reasoner");
   const { rubric_id } = (await person.next(project)).assignment;
   expect(await person.get(`/api/projects/${project}/rubrics/${rubric_id}`)).toMatchObject({ name: "reasoning" });
 });
