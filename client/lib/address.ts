@@ -28,6 +28,8 @@ export function listOf<T>(parse: Parser<T>): Parser<T[]> {
 
 /** Safari throws after 100 changes of address in 10 s, which a held arrow key would reach. */
 const WRITE_GAP_MS = 120;
+/** The first ten quick changes are written at once, so that a reload straight after a few of them loses none. */
+const BURST_MS = 10 * WRITE_GAP_MS;
 
 /**
  * Like `useState`, with the value also kept in the query parameter `name` unless it is the default.
@@ -43,7 +45,7 @@ export function useAddress<T>(
   const read = (): T | undefined =>
     parse((defaultParseSearch(history.location.search) as Record<string, unknown>)[name]);
   const [value, setValue] = useState(read);
-  const own = useRef({ value, path: history.location.pathname, writtenAt: 0, timer: 0 }).current;
+  const own = useRef({ value, path: history.location.pathname, spentUntil: 0, timer: 0 }).current;
   const isOnPage = (): boolean => history.location.pathname === own.path;
 
   // Follows Back, Forward and links within the page. A replacement is a field's own write, which may lag its value.
@@ -58,7 +60,7 @@ export function useAddress<T>(
 
   const write = (): void => {
     if (!isOnPage()) return;
-    own.writtenAt = Date.now();
+    own.spentUntil = Math.max(own.spentUntil, Date.now()) + WRITE_GAP_MS;
     const written = JSON.stringify(own.value) === JSON.stringify(fallback) ? undefined : own.value;
     const search = { ...defaultParseSearch(history.location.search), [name]: written };
     void navigate({ to: ".", search, hash: true, replace: mode !== "push", resetScroll: false });
@@ -67,7 +69,7 @@ export function useAddress<T>(
     own.value = next instanceof Function ? next(own.value ?? fallback) : next;
     setValue(own.value);
     clearTimeout(own.timer);
-    if (mode === "push" || Date.now() - own.writtenAt >= WRITE_GAP_MS) write();
+    if (mode === "push" || own.spentUntil - Date.now() < BURST_MS) write();
     else own.timer = window.setTimeout(write, WRITE_GAP_MS);
   };
   return [value ?? fallback, change];
