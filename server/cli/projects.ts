@@ -94,9 +94,11 @@ export function addProjectCommands(program: Command): void {
             ? await rubricIn(db.read, actor.projectId, { name: earlier, version: Number(version) })
             : given;
           await changeJob.run(services, { actor, changes });
-          // Under another letter case than the prompts', the rubric would reach nobody.
-          const known = await tasksIn(db.read, await readProject(db.read, actor.projectId));
-          if (rubric) await setRubric(db, actor, task && (spellingsOf(task, known)[0] ?? task), rubric);
+          if (rubric) {
+            // Under another letter case than the prompts', the rubric would reach nobody.
+            const known = await tasksIn(db.read, await readProject(db.read, actor.projectId));
+            await setRubric(db, actor, task && (spellingsOf(task, known)[0] ?? task), rubric);
+          }
           return describeJob.run(services, actor.projectId);
         },
         describeSettings,
