@@ -1,4 +1,3 @@
-import { readFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
 import {
   type CrowdLink,
@@ -65,15 +64,14 @@ function describe(result: Result): string {
 async function create({ db, config }: Services, actor: Actor, name: string, flags: Flags): Promise<Result> {
   const { makeLink } = await import("../features/accounts/crowds/links.ts");
   const { crowdUrl } = await import("../features/accounts/crowds/addresses.ts");
+  const { readTextFile } = await import("../formats/text-file.ts");
   const missing = ["uses", "cap", "consent", "completed"].filter((flag) => !(flag in flags));
   if (missing.length > 0)
     throw new Refusal("invalid", `There is no crowd link named "${name}". To make it, give --${missing.join(", --")}.`);
   if (flags.open || flags.close || flags.readmit)
     throw new Refusal("invalid", "--open, --close and --readmit are for a link that exists.");
   const { uses, cap, tasks, platform } = flags;
-  const consent = await readFile(String(flags.consent), "utf8").catch(() => {
-    throw new Refusal("invalid", "--consent must name a text file that can be read.");
-  });
+  const consent = readTextFile(String(flags.consent));
   const request = checked(crowdLinkRequest, { name, uses, cap, tasks, platform, consent, endings: endingsWith(flags) });
   const { id, token } = await makeLink(db, actor, request);
   return { id, token, url: crowdUrl(originFor(config), token, request.platform) };

@@ -36,10 +36,10 @@ export async function actOnRun<Kind extends RunKind, Estimate>(
   command: Command,
 ): Promise<void> {
   const { addRun, cancelRun, refuseIfRunning } = await import("../features/ai/runs/records.ts");
-  const { readYamlFile } = await import("../formats/yaml.ts");
+  const { readTextFile } = await import("../formats/text-file.ts");
   const { kind, describeEstimate } = runner;
   const { config, dryRun, cancel, ...flags } = command.opts();
-  const configs = config ? runner.parse(readYamlFile(config), config) : undefined;
+  const configs = config ? runner.parse(readTextFile(config), config) : undefined;
   const options = checked(runner.options, flags);
 
   const describeResult = (run: RunOf<Kind>): string =>

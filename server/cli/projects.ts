@@ -11,8 +11,8 @@ import { actorIn, asFields, asNumber, COMMAND_LINE, checked, run, runJobIn, tabl
 export async function rubricFrom(nameOrFile: string): Promise<Rubric> {
   const { parseRubric, resolveRubric } = await import("../core/project/rubric-files.ts");
   if (!/\.ya?ml$/i.test(nameOrFile)) return resolveRubric({ name: nameOrFile });
-  const { readYamlFile } = await import("../formats/yaml.ts");
-  return parseRubric(readYamlFile(nameOrFile), nameOrFile);
+  const { readTextFile } = await import("../formats/text-file.ts");
+  return parseRubric(readTextFile(nameOrFile), nameOrFile);
 }
 
 function asSwitch(text: string): boolean {

@@ -1,16 +1,6 @@
-import { isUtf8 } from "node:buffer";
-import { readFileSync, statSync } from "node:fs";
 import { LineCounter, parseDocument } from "yaml";
 import type { z } from "zod";
 import { Refusal } from "../errors.ts";
-
-export function readYamlFile(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? true)
-    throw new Refusal("not_found", `There is no file "${path}".`);
-  const bytes = readFileSync(path);
-  if (!isUtf8(bytes)) throw new Refusal("invalid", `"${path}" is not UTF-8 text. Save it as UTF-8.`);
-  return bytes.toString();
-}
 
 /** Checks a YAML file against `schema`, and names each mistake's line and field. `what` is the kind of file. */
 export function parseYaml<Schema extends z.ZodType>(

@@ -196,3 +196,11 @@ test("an invitation admits its number of people, with the tasks that it has when
     { name: "second", tasks: ["image"] },
   ]);
 });
+
+test("a consent file in another encoding is refused, since a link's text can never be corrected", async () => {
+  const project = await site.project();
+  const file = site.write("latin.txt", Buffer.from("Vous êtes libre d'arrêter.", "latin1"));
+  const terms = ["--uses", "1", "--cap", "1", "--completed", "DONE", "--consent", file];
+  await expect(site.cli("crowd", project, "wave", ...terms)).rejects.toThrow("is not UTF-8 text");
+  expect(await site.cli("crowd", project)).toEqual({ links: [] });
+});
