@@ -8,7 +8,7 @@ import { criticalT } from "./student-t.ts";
 import { addAt, dot, type Matrix, sandwichDiagonal, zeros } from "./symmetric-matrix.ts";
 
 export const MEAN_ELO = 1000;
-const ELO_PER_LOGIT = 400 / Math.LN10;
+export const ELO_PER_LOGIT = 400 / Math.LN10;
 export const BLOCKS = 200;
 
 export interface Rating {

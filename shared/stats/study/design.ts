@@ -1,0 +1,66 @@
+import type { Estimate } from "../estimate.ts";
+
+export const STUDY_KINDS = ["models", "rank", "judges"] as const;
+export type StudyKind = (typeof STUDY_KINDS)[number];
+
+/** The share of a study's pairs that two people label, so that agreement and flags still work. */
+export const TWICE_LABELLED = 0.1;
+export const MOST_RANKED = 100;
+
+export interface StudyDesign {
+  kind: StudyKind;
+  /** The two models, the two judges, or every model to rank. */
+  names: readonly string[];
+  /** As a share: of a win rate from 50%, or of the gap in two judges' agreement with people. */
+  margin: number;
+  /** The share of pairs on which the two judges differ. 1 for models. */
+  differing: number;
+}
+
+/** The labels on one pair. However many they are, the pair weighs the same. */
+export interface StudyVote {
+  prompt: number | string;
+  /** Places in the design's `names`. For judges, always 0 and 1. */
+  a: number;
+  b: number;
+  /** For each label, from 0 to 1: how far it favours `a`. A tie is 0.5. */
+  scores: readonly number[];
+}
+
+/** One difference that a study must settle, in units in which 0 is no difference. */
+export interface Difference {
+  value: number;
+  /** Half the interval's width. */
+  half: number;
+  margin: number;
+}
+
+export type Answer = "decided" | "equivalent";
+export type Gap = "clear" | "within_margin" | "open";
+
+export const gapOf = ({ value, half, margin }: Difference): Gap =>
+  Math.abs(value) > half ? "clear" : Math.abs(value) + half < margin ? "within_margin" : "open";
+
+/** A share around one half, from a difference. Without one, there is no interval yet. */
+export function shareEstimate(value: number, half: number | null, n: number, prompts: number): Estimate {
+  if (half === null) return { value, low: null, high: null, n, prompts, reason: TOO_FEW };
+  return { value, low: Math.max(0, value - half), high: Math.min(1, value + half), n, prompts };
+}
+
+/** The intervals hold only approximately, and first votes that happen to be alike would give them no width. */
+const FEWEST = { pairs: 30, prompts: 10 };
+export const FEWEST_PAIRS = FEWEST.pairs;
+export const TOO_FEW = `An interval needs labels on at least ${FEWEST.pairs} pairs of ${FEWEST.prompts} prompts.`;
+export const isEnough = (pairs: number, prompts: number): boolean => pairs >= FEWEST.pairs && prompts >= FEWEST.prompts;
+
+export const labelsIn = (votes: readonly StudyVote[]): number =>
+  votes.reduce((sum, { scores }) => sum + scores.length, 0);
+
+/** The intervals of every two models must hold together. */
+export const comparisonsIn = ({ names }: StudyDesign): number => (names.length * (names.length - 1)) / 2;
+
+/** The margin in the units of the design's differences: log-odds for a ranking, and otherwise the share of votes won. */
+export function marginOf({ kind, margin, differing }: StudyDesign): number {
+  if (kind === "rank") return Math.log((0.5 + margin) / (0.5 - margin));
+  return kind === "judges" ? margin / (2 * differing) : margin;
+}
