@@ -210,6 +210,8 @@ test("someone who has been removed is told so, and is not told that their answer
   );
   await screen.label("2");
   await screen.see("You have been removed from the project");
-  expect([await screen.saveState(), await screen.rationale().count(), await labels()]).toEqual(["Not saving", 0, []]);
+  // The refusal of the answer comes first, and that of further work a moment later.
+  await expect.poll(screen.saveState).toBe("Not saving");
+  expect([await screen.rationale().count(), await labels()]).toEqual([0, []]);
   await page.getByRole("button", { name: "1 not accepted" }).waitFor();
 });

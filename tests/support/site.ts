@@ -1,7 +1,8 @@
 import { execFile, spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
@@ -111,7 +112,8 @@ export class Site {
     }
     await this.stopServing("SIGKILL");
     if (this.database) await onPostgres(`drop database ${this.database} with (force)`);
-    rmSync(this.folder, { recursive: true, force: true, maxRetries: 5 });
+    // A job's process outlives its server for a moment, and may still make files. Unlike rmSync, a retry here lists them.
+    await rm(this.folder, { recursive: true, force: true, maxRetries: 10 });
   }
 
   /** Straight to the database, on either engine. */
