@@ -20,6 +20,8 @@ export interface JudgeAnswer {
   orders: Order[];
   ratings: (number | null)[];
   samples: (Winner | null)[][];
+  /** A's score less B's, if it gave both. */
+  gap?: number;
 }
 
 /** `rows` are those of one pair, as `samplesOn` sorts them. */
@@ -56,7 +58,8 @@ function fromScores(scores: Score[], pair: SidesOfPair): JudgeAnswer[] {
     const [a, b] = [overallScore(scoresOfSide(own, pair, "a")), overallScore(scoresOfSide(own, pair, "b"))];
     if (a === undefined || b === undefined) return [];
     const winner = a === null || b === null ? null : a === b ? "tie" : a > b ? "a" : "b";
-    return [{ judgeId, kind: "scores", winners: [winner], orders: [], ratings: [], samples: [] }];
+    const gap = a === null || b === null ? undefined : a - b;
+    return [{ judgeId, kind: "scores", winners: [winner], orders: [], ratings: [], samples: [], gap }];
   });
 }
 

@@ -12,7 +12,7 @@ import type { Matches, MatchTable, Unusable } from "./matches.ts";
 import { namesOf, type Source, STOPPED_EARLY } from "./sources.ts";
 import { overlapWeight, weigh } from "./weights.ts";
 
-const SIGNS = { a: 1, tie: 0, b: -1 };
+export const SIGNS = { a: 1, tie: 0, b: -1 };
 /** The rating that each scale calls "much better". */
 const STRONGEST: Record<ScaleName, number | null> = { "7": 3, "5": 2, "3": null, six: 2.5 };
 const JUDGES_STRONGEST = 3;

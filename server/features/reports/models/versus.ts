@@ -11,12 +11,16 @@ import type { Project } from "../../../core/project/lock.ts";
 import type { Reader } from "../../../db/database.ts";
 import { Refusal } from "../../../errors.ts";
 import { byName } from "../people/agreement.ts";
+import { type Help, helpFrom, hintSheetFor, type Measure } from "./assist.ts";
 import { Ballot, type Margin, type Poll } from "./ballot.ts";
+import type { Matches } from "./matches.ts";
 import { requireSource, sourcesOf } from "./sources.ts";
 import { collectVotes } from "./votes.ts";
 
 const REWARD_PER_STEP = 50;
 const MOST_NAMED = 20;
+const WINS: Measure = { range: [0, 1], at: (steps) => Number(steps > 0) };
+const REWARD: Measure = { range: [-2 * REWARD_PER_STEP, 2 * REWARD_PER_STEP], at: (steps) => REWARD_PER_STEP * steps };
 
 /** One model's votes against the reference. A failure earns what a tie does, as in the benchmark, but is counted apart. */
 class Tally {
@@ -64,19 +68,16 @@ function requireModel(models: string[], name: string): string {
   );
 }
 
-export async function versusReport(
-  reader: Reader,
-  project: Project,
-  options: { by?: string; reference?: string },
-): Promise<VersusReport> {
-  const sources = await sourcesOf(reader, project);
-  const ballot = new Ballot(options.by === undefined ? null : requireSource(sources, options.by), project.scale);
-  const matches = await collectVotes(reader, project, [ballot]);
-  const poll = ballot.close(matches, sources);
+export function versusOf(
+  poll: Poll,
+  matches: Matches,
+  asked: string | undefined,
+  help?: Help,
+): Omit<VersusReport, "much_better_from"> {
   const { basis } = poll;
   const { rows, prompt, a, b, names } = matches.table();
   const references = modelsByVotes(poll, rows);
-  const [reference = ""] = options.reference === undefined ? references : [requireModel(references, options.reference)];
+  const [reference = ""] = asked === undefined ? references : [requireModel(references, asked)];
 
   const ours = names.indexOf(reference);
   const against = rowsWhere(rows, (match) => !basis.reason && (a[match] === ours || b[match] === ours));
@@ -88,10 +89,15 @@ export async function versusReport(
     all.add(inTurn, steps, weight);
     if (category !== null) entryOf(byCategory, category, () => new Tally()).add(inTurn, steps, weight);
   });
-  const models = [...tallies].map(([model, { all, byCategory }]) => ({
-    ...all.duel(names[model] as string),
-    by_category: [...byCategory].map(([category, tally]) => tally.duel(category)).sort(byName),
-  }));
+  const narrow = help?.against(ours);
+  const models = [...tallies].map(([model, { all, byCategory }]) => {
+    const duel = all.duel(names[model] as string);
+    return {
+      ...duel,
+      ...narrow?.(model, duel, { reward: REWARD, win_rate: WINS }),
+      by_category: [...byCategory].map(([category, tally]) => tally.duel(category)).sort(byName),
+    };
+  });
   return {
     ...basis,
     ...(models.length > 0
@@ -99,7 +105,21 @@ export async function versusReport(
       : { reason: basis.reason ?? `No pair with ${reference} has a vote yet.` }),
     reference: reference || null,
     references,
-    much_better_from: ballot.muchBetterFrom,
+    ...(help && { assist: help.summary() }),
     models: models.sort((one, other) => (other.reward.value ?? 0) - (one.reward.value ?? 0) || byName(one, other)),
   };
+}
+
+export async function versusReport(
+  reader: Reader,
+  project: Project,
+  options: { by?: string; reference?: string; assist?: string },
+): Promise<VersusReport> {
+  const sources = await sourcesOf(reader, project);
+  const sheet = hintSheetFor(sources, options);
+  const ballot = new Ballot(options.by === undefined ? null : requireSource(sources, options.by), project.scale);
+  const matches = await collectVotes(reader, project, [ballot], false, sheet);
+  const poll = ballot.close(matches, sources);
+  const help = sheet && (await helpFrom(reader, project, sheet, matches, poll));
+  return { ...versusOf(poll, matches, options.reference, help), much_better_from: ballot.muchBetterFrom };
 }

@@ -13,6 +13,7 @@ import { shuffled } from "../../../platform/hash.ts";
 import { modelsKey } from "../../candidates/strategies.ts";
 import { inSlices } from "../../import/write-content.ts";
 import type { Ballot } from "./ballot.ts";
+import type { HintSheet } from "./hints.ts";
 import { type ComparedResponse, Matches } from "./matches.ts";
 import { answerBy } from "./sources.ts";
 import { styleOf } from "./style.ts";
@@ -33,6 +34,7 @@ const PAIR_FIELDS = [
   "pairingWeight",
   "winner",
   "chosen",
+  "longer",
 ] as const;
 
 interface Collection {
@@ -40,6 +42,7 @@ interface Collection {
   project: Project;
   ballots: Ballot[];
   style: boolean;
+  hints: HintSheet | undefined;
   matches: Matches;
   /**
    * The comparisons that scores have already decided in pairs about single turns, so that they are not counted again.
@@ -71,11 +74,13 @@ async function comparedResponses(
 }
 
 async function comparePairs(collection: Collection): Promise<void> {
-  const { reader, project, ballots, matches, metInTurns } = collection;
+  const { reader, project, ballots, hints, matches, metInTurns } = collection;
+  const helperIds = idsOf(hints?.sources ?? []);
   const hasPeople = ballots.some(({ source }) => !source);
   const scorerIds = judgeIdsOf(scorersIn(ballots));
   const weighed = gt(reader.tables.pairs.pairingWeight, 0);
-  for await (const page of scanPairColumns(reader, project, PAIR_FIELDS, weighed, 2 * ballots.length)) {
+  const answersPerPair = 2 * Math.max(ballots.length, helperIds.length);
+  for await (const page of scanPairColumns(reader, project, PAIR_FIELDS, weighed, answersPerPair)) {
     const [responseOf, labels, scoresOf] = await Promise.all([
       comparedResponses(collection, responseIdsOf(page)),
       revisionColumnsOf(reader, project, hasPeople ? idsOf(page) : [], ["rating", "rankingSize"]),
@@ -85,12 +90,14 @@ async function comparePairs(collection: Collection): Promise<void> {
       source?.kind === "scores" &&
       scoresOf(source.id, responseAId).length > 0 &&
       scoresOf(source.id, responseBId).length > 0;
-    const judgeIds = judgeIdsOf(ballots.filter((ballot) => !page.every((pair) => isComparedLater(ballot, pair))));
+    const voterIds = judgeIdsOf(ballots.filter((ballot) => !page.every((pair) => isComparedLater(ballot, pair))));
+    const judgeIds = [...new Set([...voterIds, ...helperIds])];
     const answersOn = await judgeAnswers(reader, project, judgeIds.length > 0 ? page : [], judgeIds);
     for (const pair of page) {
       const [a, b] = [responseOf(pair.responseAId), responseOf(pair.responseBId)];
       const match = matches.add(pair, a, b, selectionOf(pair), pair.pairingWeight);
       const answers = judgeIds.length > 0 ? answersOn(pair) : [];
+      if (typeof match !== "string") hints?.add(pair.longer, answers);
       for (const ballot of ballots) {
         if (!ballot.source) ballot.addLabels(project, match, pair, independent(project, labels.get(pair.id) ?? []));
         else if (!isComparedLater(ballot, pair)) {
@@ -144,9 +151,11 @@ export async function collectVotes(
   project: Project,
   ballots: Ballot[],
   style = false,
+  hints?: HintSheet,
 ): Promise<Matches> {
-  const collection = { reader, project, ballots, style, matches: new Matches(style), metInTurns: new Set<string>() };
+  const matches = new Matches(style);
+  const collection = { reader, project, ballots, style, hints, matches, metInTurns: new Set<string>() };
   await comparePairs(collection);
   await compareScored(collection);
-  return collection.matches;
+  return matches;
 }
