@@ -6,6 +6,7 @@ import type { FilterResult } from "../api/filter.ts";
 import type { ImportResult } from "../api/imports.ts";
 import type { PairAction } from "../api/quality.ts";
 import type { AskResult } from "../api/slates.ts";
+import type { StudySummary } from "../api/studies.ts";
 import type { Side, Winner } from "../scales.ts";
 import type { SlateKind } from "../slates.ts";
 import { aRole } from "./access.ts";
@@ -23,6 +24,7 @@ type TestResult = OfMember & Score & { task?: string };
 type Changes = { setting: string; from: unknown; to: unknown }[];
 type Invitation = { role: Role | null; name: string | null; note: string; uses?: number; tasks?: string[] | null };
 type Runners = { kind: "judge" | "model"; names: string[] };
+type StudyDraw = { name: string; pairs: number; new_pairs: number; max_labels: number | null };
 type RubricVersion = { name: string; version: number };
 
 const UNDONE: Record<PairAction, string> = {
@@ -41,6 +43,7 @@ const although = (chosen: Winner, other: Winner | null, what: string): string =>
   other && other !== chosen ? `, although ${what} is ${other.toUpperCase()}` : "";
 const testWithScore = ({ task, right, of }: TestResult): string =>
   `the test${task ? ` for ${task}` : ""} with ${right} of ${of} right`;
+const drew = (pairs: number, made: number): string => `${plural(pairs, "pair")}${made > 0 ? ` (${made} new)` : ""}`;
 const fromTo = (changes: Changes): string =>
   changes.map(({ setting, from, to }) => `${setting} from ${from ?? "none"} to ${to ?? "none"}`).join(", ");
 const exclusion = (excluded: boolean, whose: string): string =>
@@ -80,6 +83,15 @@ const SENTENCES = {
     return `${created ? "Made" : "Changed"} the batch ${name}${details && `: ${details}`}`;
   },
   batch_dissolved: ({ name }: { name: string }) => `Dissolved the batch ${name}`,
+  study_started: ({ name, pairs, new_pairs }: StudyDraw) => `Started the study ${name}, with ${drew(pairs, new_pairs)}`,
+  study_extended: ({ name, pairs, new_pairs, max_labels }: StudyDraw) =>
+    `Drew ${drew(pairs, new_pairs)} for the study ${name}${max_labels ? `, and set its most labels to ${max_labels}` : ""}`,
+  study_stopped: ({ name, state, winner, labels }: Pick<StudySummary, "name" | "state" | "winner" | "labels">) =>
+    `The study ${name} ${state === "exhausted" ? "ran out of labels without an answer" : state === "equivalent" ? "found no difference larger than its margin" : `was decided${winner === null ? "" : ` for ${winner}`}`}, on ${plural(labels, "label")}`,
+  study_reopened: ({ name, cause }: { name: string; cause: string | null }) =>
+    `The study ${name} is running again${cause ? `. ${cause}` : ""}`,
+  study_ended: ({ name, pairs }: { name: string; pairs: number }) =>
+    `Ended the study ${name}, which gave back ${plural(pairs, "pair")}`,
   released: ({ name, pairs }: { name: string; pairs: number }) =>
     `Released ${name}, with ${plural(pairs, "gold pair")}`,
 

@@ -24,8 +24,13 @@ const NO_BATCH: BatchTerms = {
   forEveryone: false,
   single: false,
   onHold: false,
+  studyPlace: null,
+  spare: false,
+  formerBatchId: null,
 };
-const TERMS = Object.keys(NO_BATCH) as (keyof BatchTerms)[];
+export const TERMS = Object.keys(NO_BATCH) as (keyof BatchTerms)[];
+/** What a lead may change on a study's batch. Anything else would change which pairs count, or how. */
+const STUDY_SETTINGS = ["priority", "held", "due"];
 
 interface Entry {
   id: number;
@@ -39,6 +44,8 @@ interface Entry {
 async function entriesOf(reader: Reader, ids: number[]): Promise<Entry[]> {
   const { pairs } = reader.tables;
   const { id, externalId, labelCount, batchId, priority, batchLabels, forEveryone, single, onHold } = pairs;
+  const { studyPlace, spare, formerBatchId } = pairs;
+  const held = { batchId, priority, batchLabels, forEveryone, single, onHold, studyPlace, spare, formerBatchId };
   const { importedAsGold, missingMedia, ranked, decision, knownUse, easySide, drawn, labelTarget } = pairs;
   const facts = { importedAsGold, missingMedia, ranked, decision, knownUse, easySide, drawn, labelTarget };
   const entries: Entry[] = [];
@@ -46,7 +53,7 @@ async function entriesOf(reader: Reader, ids: number[]): Promise<Entry[]> {
   const known = new Map<string, BatchTerms>();
   for (let start = 0; start < ids.length; start += PAGE_SIZE) {
     const page = await reader
-      .select({ id, externalId, labelCount, ...facts, batchId, priority, batchLabels, forEveryone, single, onHold })
+      .select({ id, externalId, labelCount, ...facts, ...held })
       .from(pairs)
       .where(among(id, ids.slice(start, start + PAGE_SIZE)));
     for (const pair of page) {
@@ -58,6 +65,7 @@ async function entriesOf(reader: Reader, ids: number[]): Promise<Entry[]> {
       );
       const isStarted = pair.labelCount > 0;
       if (isStarted) pair.decision = null;
+      pair.studyPlace = null;
       entries.push({ id: pair.id, externalId: pair.externalId, isForPeople: isForPeople(pair), isStarted, terms });
     }
   }
@@ -79,6 +87,7 @@ const hasDraws = ({ coverage, openLimit }: Batch): boolean => coverage < 1 || op
 /** Gives each pair its terms. `entries` must be all of the batch's pairs if it has a coverage or a limit. */
 function termsIn({ seed }: Project, batch: Batch, entries: Entry[]): (entry: Entry) => BatchTerms {
   const { id: batchId, priority, labelsPerPair: batchLabels, everyone: forEveryone, coverage, openLimit } = batch;
+  if (batch.study !== null) return ({ terms }) => ({ ...terms, priority, onHold: batch.held });
   const wasIn = ({ terms }: Entry): boolean => terms.batchId === batchId;
   const share = Math.round(coverage * entries.length);
   const covered = coverage < 1 && draw(entries, share, [seed, "coverage"], (each) => wasIn(each) && !each.terms.single);
@@ -86,6 +95,7 @@ function termsIn({ seed }: Project, batch: Batch, entries: Entry[]): (entry: Ent
   const queued = entries.filter((each) => each.isForPeople);
   const open = openLimit !== null && draw(queued, openLimit, [seed, "queue"], (each) => each.isStarted);
   return (entry) => ({
+    ...NO_BATCH,
     batchId,
     priority,
     batchLabels,
@@ -106,7 +116,7 @@ async function patchPairs(staged: StagedChange, entries: Entry[], termsOf: (entr
 }
 
 /** The batch is hidden, and is discarded with the staged change, until that is published. */
-function createBatch(staged: StagedChange, name: string): Promise<Batch> {
+export function createBatch(staged: StagedChange, name: string): Promise<Batch> {
   const row = { ...staged.stamp, name, nameKey: nameKey(name), createdAt: Date.now() };
   return staged.write(async (tx) => only(await tx.insert(tx.tables.batches).values(row).returning()));
 }
@@ -114,12 +124,13 @@ function createBatch(staged: StagedChange, name: string): Promise<Batch> {
 type Joining = Omit<BatchJoined, "others_stayed">;
 
 /** What it would mean for so many pairs to join the batch of this name, which is `existing` if there is one. */
-export const joiningOf = (existing: Batch | undefined, name: string, pairs: number): Joining => ({
-  name: existing?.name ?? name,
-  pairs,
-  created: !existing && pairs > 0,
-  held: existing?.held ?? false,
-});
+export function joiningOf(existing: Batch | undefined, name: string, pairs: number): Joining {
+  if (existing?.study) throw drawsItsOwn(existing);
+  return { name: existing?.name ?? name, pairs, created: !existing && pairs > 0, held: existing?.held ?? false };
+}
+
+const drawsItsOwn = ({ name }: Batch): Refusal =>
+  new Refusal("conflict", `The batch ${name} belongs to a study, which draws its own pairs. Name another batch.`);
 
 /**
  * Puts the staged change's new pairs in the batch, which is made if need be. Call it after the last pair is written and
@@ -131,7 +142,8 @@ export async function joinBatch(staged: StagedChange, name: string): Promise<Joi
   const isNew = and(eq(pairs.projectId, project.id), hasNoStage(reader), eq(pairs.changeId, staged.stamp.changeId));
   const added = await entriesOf(reader, await pairIds(reader, isNew));
   const existing = batchNamed(await batchesOf(reader, project), name);
-  if (added.length === 0) return joiningOf(existing, name, 0);
+  const joining = joiningOf(existing, name, added.length);
+  if (added.length === 0) return joining;
   const batch = existing ?? (await createBatch(staged, name));
   const earlier = hasDraws(batch) ? await entriesOf(reader, await pairIds(reader, eq(pairs.batchId, batch.id))) : [];
   const termsOf = termsIn(project, batch, earlier.concat(added));
@@ -143,7 +155,37 @@ export async function joinBatch(staged: StagedChange, name: string): Promise<Joi
         .set(JSON.parse(terms))
         .where(among(pairs.id, idsOf(alike)));
   });
-  return joiningOf(existing, name, added.length);
+  return joining;
+}
+
+/** Stages the return of a study's pairs to the batches that it took them from. One that is gone leaves them in none. */
+export async function givePairsBack(staged: StagedChange, ids: number[]): Promise<void> {
+  const { project, reader } = staged;
+  const all = await batchesOf(reader, project);
+  for (const [formerId, back] of groupBy(await entriesOf(reader, ids), ({ terms }) => terms.formerBatchId)) {
+    const batch = all.find(({ id }) => id === formerId);
+    if (!batch) await patchPairs(staged, back, () => NO_BATCH);
+    else if (batch.study !== null) {
+      const there = { batchId: batch.id, priority: batch.priority, onHold: batch.held, spare: true };
+      await patchPairs(staged, back, ({ terms }) => ({ ...terms, ...there }));
+    } else {
+      const own = hasDraws(batch) ? await pairIds(reader, eq(reader.tables.pairs.batchId, batch.id)) : [];
+      const entries = (await entriesOf(reader, own)).concat(back);
+      await patchPairs(staged, entries, termsIn(project, batch, entries));
+    }
+  }
+}
+
+function refuseToBreakStudy(batch: Batch, changed: string[], added: number, dissolve = false): void {
+  if (batch.study === null) return;
+  if (added > 0) throw drawsItsOwn(batch);
+  if (changed.some((setting) => !STUDY_SETTINGS.includes(setting)))
+    throw new Refusal(
+      "conflict",
+      `The batch ${batch.name} belongs to a study, so only its priority, its due date and its hold can change.`,
+    );
+  if (dissolve && batch.study === "open")
+    throw new Refusal("conflict", `The batch ${batch.name} belongs to a study. End the study first.`);
 }
 
 export interface BatchChange {
@@ -200,6 +242,7 @@ export function changeBatch(
     const changed = (Object.keys(to) as (keyof typeof to)[]).filter((setting) => from[setting] !== to[setting]);
     const own = new Set(await pairIds(reader, eq(pairs.batchId, batch.id)));
     const added = ((await change.add?.(reader, project)) ?? []).filter((id) => !own.has(id));
+    refuseToBreakStudy(before, changed, added.length, change.dissolve);
     // A pilot's limit that is given again is drawn again, since the filter may have set some of its pairs aside.
     const isRedrawn = change.redraw || typeof change.changes?.limit === "number";
     const movesPairs = isRedrawn || changed.some((setting) => setting !== "name" && setting !== "due");
@@ -207,6 +250,13 @@ export function changeBatch(
 
     const isWhole = movesPairs || change.dissolve || (added.length > 0 && hasDraws(batch));
     const entries = await entriesOf(reader, isWhole ? [...own, ...added] : added);
+    const sources = new Set(entries.map(({ terms }) => terms.batchId));
+    const study = all.find((each) => each.study === "open" && each.id !== batch.id && sources.has(each.id));
+    if (study)
+      throw new Refusal(
+        "conflict",
+        `Nothing was moved, because the study ${study.name} has drawn some of these pairs. Select others, or end it first.`,
+      );
     const termsOf = change.dissolve ? () => NO_BATCH : termsIn(project, batch, entries);
     if ((await patchPairs(staged, entries, termsOf)) === 0 && change.redraw) return { batch, added: 0 };
 

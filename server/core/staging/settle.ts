@@ -56,7 +56,11 @@ function publishedChanges(reader: Reader, project: Project, limit: number) {
 }
 
 /** Pairs with the same patch share one statement. Only a pair's patches need an order, so they are merged first. */
-async function applyPatches(tx: Transaction, projectId: number, changes: Row<"pairChanges">[]): Promise<void> {
+export async function applyPatches(
+  tx: Transaction,
+  projectId: number,
+  changes: Pick<Row<"pairChanges">, "pairId" | "patch">[],
+): Promise<void> {
   const { pairs } = tx.tables;
   const merged = new Map<number, PairPatch>();
   for (const { pairId, patch } of changes) if (patch) merged.set(pairId, { ...merged.get(pairId), ...patch });

@@ -44,6 +44,8 @@ export const QUEUE_FIELDS = [
   "forEveryone",
   "single",
   "onHold",
+  "studyPlace",
+  "spare",
 ] as const;
 
 /** A pair without its metadata, which can be large. */
@@ -62,19 +64,32 @@ export function pairColumns({ pairs }: Tables): Pick<Tables["pairs"], keyof Pair
  */
 export const TICKET_LIMIT = SHUFFLE_RANGE;
 const FRESH_BAND = 16;
+/** The most pairs in a study's draw. */
+export const MOST_DRAWN = 100_000;
+const PLACE_WIDTH = Math.floor(SHUFFLE_RANGE / (MOST_DRAWN + 1));
+
+/** A study's pairs follow its draw. The shuffle breaks ties between two studies, since a cursor would skip an equal. */
+function placeInBand({ seed }: Project, { externalId, studyPlace }: QueuePair): number {
+  const lot = shuffleKey(seed, "queue", externalId);
+  return studyPlace === null ? lot : studyPlace * PLACE_WIDTH + (lot % PLACE_WIDTH);
+}
 
 export const lacksTicket = ({ queuePosition }: Pick<Pair, "queuePosition">): boolean =>
   queuePosition === null || queuePosition >= TICKET_LIMIT;
 
-/** The project's rule with what the pair's batch changes. A calibration round does not stop early. */
-export function ruleFor({ settings }: Project, pair: Pick<Pair, "batchLabels" | "forEveryone">): OverlapRule {
+/** The project's rule with what the pair's batch changes. Neither a calibration round nor a study is adaptive. */
+export function ruleFor(
+  { settings }: Project,
+  pair: Pick<Pair, "batchLabels" | "forEveryone"> & Partial<Pick<Pair, "studyPlace">>,
+): OverlapRule {
   if (pair.batchLabels === null && !pair.forEveryone) return settings;
   const labels_per_pair = pair.batchLabels ?? settings.labels_per_pair;
-  return { ...settings, labels_per_pair, adaptive: settings.adaptive && !pair.forEveryone };
+  const isFixed = pair.forEveryone || typeof pair.studyPlace === "number";
+  return { ...settings, labels_per_pair, adaptive: settings.adaptive && !isFixed };
 }
 
 /** What `overlapIn` reads of a pair. */
-export const OVERLAP_FIELDS = ["labelTarget", "batchLabels", "forEveryone", "single"] as const;
+export const OVERLAP_FIELDS = ["labelTarget", "batchLabels", "forEveryone", "single", "studyPlace", "spare"] as const;
 type OverlapFacts = Pick<Pair, (typeof OVERLAP_FIELDS)[number]>;
 
 /** How many labels the pair is asked for before any answer is looked at. A calibration round takes more. */
@@ -86,8 +101,10 @@ export function overlapIn(project: Project, pair: OverlapFacts, labels: readonly
   const { labelTarget } = pair;
   const usual = ruleFor(project, pair);
   // A pair outside the coverage that has a full round all the same, as from an import, is decided like any other.
-  if (pair.single && labelTarget === null && labels.length < Math.max(2, firstRound(usual)))
-    return { outcome: labels.length === 0 ? "pending" : "single", winner: null, wanted: Number(labels.length === 0) };
+  if ((pair.single || pair.spare) && labelTarget === null && labels.length < Math.max(2, firstRound(usual))) {
+    const wanted = Number(labels.length === 0 && !pair.spare);
+    return { outcome: labels.length === 0 ? "pending" : "single", winner: null, wanted };
+  }
   const rule =
     labelTarget === null
       ? usual
@@ -114,8 +131,11 @@ type QueueFacts = Pick<Pair, "importedAsGold" | "missingMedia" | "ranked" | "dec
 export const canBeQueued = (pair: QueueFacts): boolean =>
   !pair.importedAsGold && !pair.missingMedia && !pair.ranked && pair.decision === null && pair.knownUse === null;
 
-export const isForPeople = (pair: QueueFacts & Pick<Pair, "easySide" | "drawn" | "labelTarget">): boolean =>
-  canBeQueued(pair) && (pair.easySide === null || pair.drawn === true || pair.labelTarget !== null);
+export const isForPeople = (
+  pair: QueueFacts & Pick<Pair, "easySide" | "drawn" | "labelTarget" | "studyPlace">,
+): boolean =>
+  canBeQueued(pair) &&
+  (pair.easySide === null || pair.drawn === true || pair.labelTarget !== null || pair.studyPlace !== null);
 
 /**
  * A pair of a calibration round stays in the queue, because someone may join who has not had it. Naming its winner does not
@@ -151,7 +171,7 @@ export function pairStateOf(
     if (ticket !== undefined) return ticket;
     if (pair.queuePosition !== null && pair.queuePosition < TICKET_LIMIT) return pair.queuePosition;
     const band = labels.length + leases > 0 ? Math.min(labelsWanted || 1, FRESH_BAND - 1) : FRESH_BAND;
-    return band * SHUFFLE_RANGE + shuffleKey(project.seed, "queue", pair.externalId);
+    return band * SHUFFLE_RANGE + placeInBand(project, pair);
   };
   const stage =
     decision === null ? stageOf({ importedAsGold, easy }, outcome) : decision === "discard" ? "discarded" : "gold";

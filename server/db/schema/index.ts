@@ -11,6 +11,7 @@ import { releaseTables } from "./releases.ts";
 import { reviewTables } from "./reviews.ts";
 import { runTables } from "./runs.ts";
 import { slateTables } from "./slates.ts";
+import { studyTables } from "./studies.ts";
 
 /** Times are epoch milliseconds. A row with a `changeId` exists for readers once its staged change is published. */
 export function defineTables(c: Columns) {
@@ -31,6 +32,7 @@ export function defineTables(c: Columns) {
     ...reviewTables(c, earlier),
     ...crowdTables(c, earlier),
     ...releaseTables(c, earlier),
+    ...studyTables(c, earlier),
   };
 }
 

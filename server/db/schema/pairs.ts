@@ -14,6 +14,9 @@ export type BatchTerms = {
   forEveryone: boolean;
   single: boolean;
   onHold: boolean;
+  studyPlace: number | null;
+  spare: boolean;
+  formerBatchId: number | null;
 };
 
 /** What a staged change may change on a pair that readers already see. */
@@ -147,6 +150,8 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
       openLimit: c.integer(),
       /** As YYYY-MM-DD. */
       due: c.text(),
+      /** Set for a study's batch, whose pairs and overlap only that study chooses. */
+      study: c.text().$type<"open" | "ended">(),
       createdAt: c.integer().notNull(),
     },
     (t) => [c.uniqueIndex("work_batches_name").on(t.projectId, t.nameKey)],
@@ -212,6 +217,12 @@ export function pairTables(c: Columns, earlier: ProjectTables) {
       single: c.boolean().notNull().default(false),
       /** Its batch is held, or it is outside the batch's pilot. */
       onHold: c.boolean().notNull().default(false),
+      /** In a study's batch, its place in the draw. It is served in that order, even if it is easy. */
+      studyPlace: c.integer(),
+      /** Its study wants no more labels on it. */
+      spare: c.boolean().notNull().default(false),
+      /** The batch that a study took it from. For a pair that a study made, that study's own. */
+      formerBatchId: c.integer(),
 
       /** Its prompt's task, copied here so that the queue can have an index by task. */
       task: c.text(),

@@ -62,7 +62,7 @@ export function projectTables(c: Columns) {
       projectId: projectId(),
       kind: c
         .text()
-        .$type<"import" | "sample" | "pair" | "ask" | "filter" | "settings" | "release" | "delete">()
+        .$type<"import" | "sample" | "pair" | "ask" | "filter" | "settings" | "study" | "release" | "delete">()
         .notNull(),
       state: c.text().$type<"writing" | "discarding" | "published">().notNull(),
       host: c.text().notNull(),

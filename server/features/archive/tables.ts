@@ -4,7 +4,7 @@
 import { z } from "zod";
 import { STANDINGS } from "../../../shared/api/annotators.ts";
 import { endings, FINAL_OUTCOMES, PLATFORMS } from "../../../shared/api/crowds.ts";
-import { shortText, side } from "../../../shared/api/endpoint.ts";
+import { estimate, shortText, side } from "../../../shared/api/endpoint.ts";
 import { MESSAGE_KINDS } from "../../../shared/api/feedback.ts";
 import { projectName, scaleName } from "../../../shared/api/projects.ts";
 import { DECISIONS, KNOWN_USES, PAIR_ACTIONS } from "../../../shared/api/quality.ts";
@@ -14,8 +14,10 @@ import { OUTCOMES, STAGES } from "../../../shared/consensus.ts";
 import { ORDERS } from "../../../shared/orientation.ts";
 import { rubricSchema } from "../../../shared/rubric.ts";
 import { SLATE_KINDS } from "../../../shared/slates.ts";
+import { MOST_RANKED, STUDY_KINDS } from "../../../shared/stats/study/design.ts";
 import { nameKey, cleanText as text } from "../../../shared/text.ts";
 import { EXPORT_VERSION } from "../../core/project/releases.ts";
+import { MOST_DRAWN } from "../../core/state/pair-state.ts";
 import type { Row, Tables } from "../../db/schema/index.ts";
 import { LEASE_STATES } from "../../db/schema/labels.ts";
 import { newSecret } from "../accounts/secrets.ts";
@@ -58,6 +60,7 @@ const time = int.min(-8.64e15).max(8.64e15);
 const seconds = real.nullable().transform((value) => (value !== null && value < 0 ? null : value));
 const order = z.enum(ORDERS);
 const winner = z.enum(["a", "tie", "b"]);
+const judgeWinners = z.array(winner.nullable()).min(1);
 const { purpose } = values;
 const runKind = z.enum(["judge", "model"]);
 const anything = z.unknown();
@@ -95,6 +98,9 @@ const IDS_IN_EVENTS = { member_id: "members", rubric_id: "rubrics", run_id: "run
 export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
   const to = (table: Archived) => links.to(table);
   const toOrZero = (table: Archived) => links.to(table, (id) => id === 0);
+  /** For a row that may have been deleted since. */
+  const ifKept = (table: Archived) => int.transform((id) => links.find(table, id) ?? null);
+  const orGone = (table: Archived) => ifKept(table).transform((id) => id ?? 0);
   const changeId = toOrZero("stagedChanges");
   const labeller = links.to("members", (value) => value < 0);
   const [promptId, responseId, pairId] = [to("prompts"), to("responses"), to("pairs")];
@@ -148,7 +154,7 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
     },
     stagedChanges: {
       ...noProcess,
-      kind: z.enum(["import", "sample", "pair", "ask", "filter", "settings", "release"]),
+      kind: z.enum(["import", "sample", "pair", "ask", "filter", "settings", "study", "release"]),
       state: () => "published",
       heartbeatAt: time,
       rowsRead: count,
@@ -241,6 +247,7 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       held: flag,
       openLimit: int.min(1).nullable(),
       due: z.iso.date().nullable(),
+      study: z.enum(["open", "ended"]).nullable().default(null),
       createdAt: time,
     },
     pairs: {
@@ -281,6 +288,9 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       forEveryone: flag.default(false),
       single: flag.default(false),
       onHold: flag.default(false),
+      studyPlace: count.max(MOST_DRAWN).nullable().default(null),
+      spare: flag.default(false),
+      formerBatchId: ifKept("batches").nullable().default(null),
       // `unarchive` copies it from the prompt.
       task: () => null,
       stage: z.enum(STAGES),
@@ -458,6 +468,46 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       gold: values.frozenPair(content),
       labels: values.frozenLabels,
     },
+    studies: {
+      ...named,
+      batchId: ifKept("batches").nullable(),
+      kind: z.enum(STUDY_KINDS),
+      margin: real.gt(0).lt(0.5),
+      maxLabels: int.min(1).nullable(),
+      differing: share.gt(0),
+      state: z.enum(["running", "decided", "equivalent", "exhausted"]),
+      createdAt: time,
+      endedAt: time.nullable(),
+      compared: z.array(text).min(2).max(MOST_RANKED),
+      draw: z
+        .array(
+          z.strictObject({
+            pairId: orGone("pairs"),
+            probability: share,
+            twice: z.literal(true).optional(),
+            judges: z.tuple([judgeWinners, judgeWinners]).optional(),
+          }),
+        )
+        .max(MOST_DRAWN),
+      decision: z
+        .strictObject({
+          at: time,
+          state: z.enum(["decided", "equivalent"]),
+          winner: text.nullable(),
+          estimate,
+          labels: z.array(
+            z.strictObject({
+              pairId: orGone("pairs"),
+              externalId: text,
+              labelId: orGone("labels").nullable(),
+              annotator: text.nullable(),
+              winner,
+              at: time.nullable(),
+            }),
+          ),
+        })
+        .nullable(),
+    },
     events: {
       at: time,
       actor: text,
@@ -465,7 +515,7 @@ export function rulesWith(links: Links): { [Name in Archived]: Rules<Name> } {
       type: text.nullable().default(null),
       // An event can outlive the rows that it names, as when an import was undone. Their ids then become null.
       payload: object.transform(withLinks).nullable().default(null),
-      pairId: int.transform((id) => links.find("pairs", id) ?? null).nullable(),
+      pairId: ifKept("pairs").nullable(),
     },
   };
 }
