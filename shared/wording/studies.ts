@@ -21,10 +21,12 @@ export function studyQuestion({ kind, compared: [first, second, ...rest] }: Ques
     : `Does ${first} or ${second} agree more with people?`;
 }
 
-/** A bound that is past `centre` gets a decimal where rounding would put it on the centre. */
+/** A bound that is past `centre` gets a decimal, rounded up, where rounding would put it on the centre. */
 function withRange({ value, low, high }: Estimate, unit: string, centre: number, turn: (share: number) => number) {
   const shown = (share: number): string =>
-    percent(share) === percent(centre) && share !== centre ? (share * 100).toFixed(1) : String(percent(share));
+    percent(share) === percent(centre) && share > centre
+      ? (Math.ceil(share * 1000 - 1e-6) / 10).toFixed(1)
+      : String(percent(share));
   const bounds = low === null || high === null ? [] : [turn(low), turn(high)].sort((one, other) => one - other);
   return `${percent(turn(value ?? centre))}${unit}${bounds.length > 0 ? ` (${bounds.map(shown).join(" to ")})` : ""}`;
 }

@@ -27,6 +27,8 @@ export interface StudyVote {
   scores: readonly number[];
 }
 
+export const shareOf = ({ scores }: StudyVote): number => scores.reduce((sum, score) => sum + score) / scores.length;
+
 /** One difference that a study must settle, in units in which 0 is no difference. */
 export interface Difference {
   value: number;
@@ -48,10 +50,10 @@ export function shareEstimate(value: number, half: number | null, n: number, pro
 }
 
 /** The intervals hold only approximately, and first votes that happen to be alike would give them no width. */
-const FEWEST = { pairs: 30, prompts: 10 };
-export const FEWEST_PAIRS = FEWEST.pairs;
-export const TOO_FEW = `An interval needs labels on at least ${FEWEST.pairs} pairs of ${FEWEST.prompts} prompts.`;
-export const isEnough = (pairs: number, prompts: number): boolean => pairs >= FEWEST.pairs && prompts >= FEWEST.prompts;
+export const FEWEST_PAIRS = 30;
+const FEWEST_PROMPTS = 10;
+export const TOO_FEW = `An interval needs labels on at least ${FEWEST_PAIRS} pairs of ${FEWEST_PROMPTS} prompts.`;
+export const isEnough = (pairs: number, prompts: number): boolean => pairs >= FEWEST_PAIRS && prompts >= FEWEST_PROMPTS;
 
 export const labelsIn = (votes: readonly StudyVote[]): number =>
   votes.reduce((sum, { scores }) => sum + scores.length, 0);

@@ -1,5 +1,6 @@
 // How many labels a study needs: before it starts, and from where it stands.
-import { ALPHA, anytimeZ } from "../confidence-sequence.ts";
+import { probit } from "simple-statistics";
+import { ALPHA, anytimeT } from "../confidence-sequence.ts";
 import {
   comparisonsIn,
   type Difference,
@@ -13,26 +14,35 @@ import { votesPerModel } from "./ranking.ts";
 
 /** Before any label, one vote in eight is taken to be a tie. */
 const DECISIVE = 0.875;
-/** The median distance of a normal estimate from the truth, in standard errors. */
-const MEDIAN_ERROR = 0.6745;
 const MOST_PAIRS = 1e9;
 
-const zAt = (design: StudyDesign, pairs: number): number =>
-  anytimeZ(votesPerModel(design, pairs), ALPHA / comparisonsIn(design));
+const factorAt = (design: StudyDesign, pairs: number): number =>
+  anytimeT(votesPerModel(design, pairs), pairs, ALPHA / comparisonsIn(design));
 
-/** The fewest pairs from `from` on that are enough, to within 1%. */
+/** The fewest pairs from `from` on that are enough. */
 function pairsUntil(from: number, isEnough: (pairs: number) => boolean): number {
-  let pairs = Math.max(from, FEWEST_PAIRS);
-  while (pairs < MOST_PAIRS && !isEnough(pairs)) pairs = Math.ceil(pairs * 1.01);
-  return pairs;
+  let [tooFew, enough] = [Math.max(from, FEWEST_PAIRS) - 1, Math.max(from, FEWEST_PAIRS)];
+  while (enough < MOST_PAIRS && !isEnough(enough)) [tooFew, enough] = [enough, 2 * enough];
+  while (enough - tooFew > 1) {
+    const middle = Math.floor((tooFew + enough) / 2);
+    if (isEnough(middle)) enough = middle;
+    else tooFew = middle;
+  }
+  return enough;
 }
+
+/**
+ * How far apart equal models usually look when their study ends, in standard errors: Blom's range of so many normal
+ * values, less the little that a study gains by ending at the first look that allows it. That part is from simulation.
+ */
+const chanceGap = (models: number): number => Math.SQRT2 * probit((models - 0.375) / (models + 0.25)) - 0.45;
 
 const labelsFor = (pairs: number): number => Math.ceil(pairs * (1 + TWICE_LABELLED));
 
 export interface PlannedLabels {
   /** The usual number if there is no difference. */
   equal: number;
-  /** The usual number if every difference is twice the margin. */
+  /** The usual number until a difference of twice the margin is clear. */
   apart: number;
   /** By then the interval is no wider than the margin, so it gives one answer or the other. */
   most: number;
@@ -43,9 +53,9 @@ export function plannedLabels(design: StudyDesign): PlannedLabels {
   const variance = design.kind === "rank" ? 4 * (design.names.length - 1) : 0.25;
   const until = (errors: (pairs: number) => number, width: number, decisive: number): number =>
     labelsFor(pairsUntil(0, (pairs) => errors(pairs) * Math.sqrt((decisive * variance) / pairs) < width));
-  const z = (pairs: number): number => zAt(design, pairs);
+  const z = (pairs: number): number => factorAt(design, pairs);
   return {
-    equal: until((pairs) => z(pairs) + MEDIAN_ERROR, margin, DECISIVE),
+    equal: until((pairs) => z(pairs) + chanceGap(design.names.length), margin, DECISIVE),
     apart: until(z, 2 * margin, DECISIVE),
     most: until(z, margin / 2, 1),
   };
@@ -54,7 +64,7 @@ export function plannedLabels(design: StudyDesign): PlannedLabels {
 /** The labels until every difference is settled, if each stays where it is and its interval narrows as usual. */
 export function labelsToGo(design: StudyDesign, pairs: number, differences: readonly Difference[] | null): number {
   if (differences === null) return Math.max(1, plannedLabels(design).equal - labelsFor(pairs));
-  const widthAt = (count: number): number => zAt(design, count) / Math.sqrt(count);
+  const widthAt = (count: number): number => factorAt(design, count) / Math.sqrt(count);
   const needed = pairsUntil(pairs, (count) => {
     const shrunk = widthAt(count) / widthAt(pairs);
     return differences.every((each) => gapOf({ ...each, half: each.half * shrunk }) !== "open");

@@ -1,9 +1,17 @@
 // A Bradley-Terry ranking whose intervals hold for every two models at once, however often it is looked at.
-import { mean, sum } from "simple-statistics";
+import { sum } from "simple-statistics";
 import { groupBy } from "../../group.ts";
 import { ALPHA, anytimeT } from "../confidence-sequence.ts";
 import { type Design, emptyDesign, logitOf, maximise } from "../paired-regression.ts";
-import { comparisonsIn, type Difference, isEnough, marginOf, type StudyDesign, type StudyVote } from "./design.ts";
+import {
+  comparisonsIn,
+  type Difference,
+  isEnough,
+  marginOf,
+  type StudyDesign,
+  type StudyVote,
+  shareOf,
+} from "./design.ts";
 
 /** Each model starts with so many ties, spread over the others, so that one that wins every vote still has a rating. */
 const STARTING_TIES = 4;
@@ -25,7 +33,7 @@ function observations(design: StudyDesign, votes: readonly StudyVote[]): Design 
     [all.a[row], all.b[row], all.weight[row], all.won[row]] = [a, b, weight, weight * share];
     row += 1;
   };
-  for (const { a, b, scores } of votes) add(a, b, 1, mean([...scores]));
+  for (const vote of votes) add(vote.a, vote.b, 1, shareOf(vote));
   for (let a = 0; a < models; a++) for (let b = 0; b < a; b++) add(a, b, STARTING_TIES / (models - 1), 0.5);
   return all;
 }

@@ -1,6 +1,5 @@
 // The share of people's votes that the first of two models, or of two judges, wins.
-import { mean, sum } from "simple-statistics";
-import { groupBy } from "../../group.ts";
+import { entryOf } from "../../group.ts";
 import type { Winner } from "../../scales.ts";
 import { ALPHA, anytimeT } from "../confidence-sequence.ts";
 import { type Estimate, noEstimate } from "../estimate.ts";
@@ -12,10 +11,13 @@ import {
   type StudyDesign,
   type StudyVote,
   shareEstimate,
+  shareOf,
 } from "./design.ts";
 
 /** One win and one loss are added to the spread, so that a run of alike votes is not taken for certainty. */
 const ADDED_SQUARES = 0.5;
+
+const noVotes = () => ({ won: 0, pairs: 0 });
 
 export interface TwoSides {
   estimate: Estimate;
@@ -26,19 +28,24 @@ export interface TwoSides {
 /** `comparisons` is how many such shares are looked at together. */
 export function twoSides(design: StudyDesign, votes: readonly StudyVote[], comparisons = 1): TwoSides {
   if (votes.length === 0) return { estimate: noEstimate("No pair has a label yet."), difference: null };
-  const prompts = [...groupBy(votes, ({ prompt }) => prompt).values()].map((own) => ({
-    share: mean(own.map(({ a, scores }) => (a === 0 ? mean([...scores]) : 1 - mean([...scores])))),
-    weight: design.kind === "judges" ? own.length : 1,
-  }));
-  const all = sum(prompts.map(({ weight }) => weight));
-  const value = sum(prompts.map(({ share, weight }) => share * weight)) / all;
-  const squares = sum(prompts.map(({ share, weight }) => (weight * (share - value)) ** 2)) + ADDED_SQUARES;
-  const half = isEnough(votes.length, prompts.length)
-    ? (anytimeT(votes.length, prompts.length, ALPHA / comparisons) * Math.sqrt(squares / (1 - 1 / prompts.length))) /
-      all
+  const prompts = new Map<StudyVote["prompt"], { won: number; pairs: number }>();
+  for (const vote of votes) {
+    const own = entryOf(prompts, vote.prompt, noVotes);
+    own.won += vote.a === 0 ? shareOf(vote) : 1 - shareOf(vote);
+    own.pairs += 1;
+  }
+  const weightOf = (pairs: number): number => (design.kind === "judges" ? pairs : 1);
+  const all = design.kind === "judges" ? votes.length : prompts.size;
+  let [weighted, squares] = [0, ADDED_SQUARES];
+  for (const { won, pairs } of prompts.values()) weighted += (weightOf(pairs) * won) / pairs;
+  const value = weighted / all;
+  for (const { won, pairs } of prompts.values()) squares += (weightOf(pairs) * (won / pairs - value)) ** 2;
+  const error = Math.sqrt(squares / (1 - 1 / prompts.size)) / all;
+  const half = isEnough(votes.length, prompts.size)
+    ? anytimeT(votes.length, prompts.size, ALPHA / comparisons) * error
     : null;
   return {
-    estimate: shareEstimate(value, half, labelsIn(votes), prompts.length),
+    estimate: shareEstimate(value, half, labelsIn(votes), prompts.size),
     difference: half === null ? null : { value: value - 0.5, half, margin: marginOf(design) },
   };
 }
