@@ -1,6 +1,7 @@
 import type { JudgeReport, JudgeScore } from "../../shared/api/judges.ts";
 import { judgeTables } from "../../shared/report-tables/judges.ts";
 import type { Estimate } from "../../shared/stats/estimate.ts";
+import { judgesHeadline } from "../../shared/wording/headlines.ts";
 import { BIASES, distinctNames, tasksOf } from "../../shared/wording/judges.ts";
 import { figure, formatCount, plural, type Unit } from "../../shared/wording/numbers.ts";
 import { blocks, printed } from "./report-text.ts";
@@ -63,6 +64,7 @@ export function describeJudges(report: JudgeReport): string {
     );
 
   return blocks(
+    `${judgesHeadline(report)}.`,
     printed(
       judgeTables.leaderboard(report),
       "judge",

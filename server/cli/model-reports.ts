@@ -4,6 +4,12 @@ import { gradeTables, modelTables, versusTables } from "../../shared/report-tabl
 import { estimateAs } from "../../shared/report-tables/table.ts";
 import type { Estimate } from "../../shared/stats/estimate.ts";
 import {
+  describeContradiction,
+  gradesHeadline,
+  rankingHeadline,
+  rewardsHeadline,
+} from "../../shared/wording/headlines.ts";
+import {
   asElo,
   asGrade,
   asReward,
@@ -11,6 +17,7 @@ import {
   describeBasis,
   describeGraded,
   describeMargins,
+  describeOpinion,
   describeSets,
   type Format,
   TRUTH_NAMES,
@@ -28,6 +35,12 @@ const bare = (estimate: Estimate | undefined, format: Format): string =>
 
 function whyEmpty({ reason, by, judges }: ModelsReport | VersusReport): string {
   return `${reason}${by === null && judges.length > 0 ? ` To use a judge, add --by and one of: ${judges.join(", ")}.` : ""}`;
+}
+
+/** The tests behind a headline: the best against its nearest rivals. `--json` has more. */
+function gapsFromBest({ columns, rows }: ReturnType<typeof modelTables.comparisons>): string {
+  const ofBest = rows.filter(({ model }) => model === rows[0]?.model);
+  return printed({ columns, rows: ofBest.slice(0, MOST_IN_MATRIX) });
 }
 
 function winMatrix({ models, matrix }: ModelsReport): string {
@@ -57,8 +70,11 @@ export function describeModels(report: ModelsReport): string {
       ]),
     );
   return blocks(
+    `${rankingHeadline(report)}.`,
+    describeOpinion(report),
     report.bias,
     printed(modelTables.leaderboard(report)),
+    report.contradictions.map(describeContradiction).join("\n"),
     models
       .filter(({ elo }) => elo.value === null)
       .map(
@@ -68,6 +84,7 @@ export function describeModels(report: ModelsReport): string {
       .join("\n"),
     `${describeBasis(report)} ${report.prompts > 1 ? "Intervals are 95%, with the prompt as the unit." : "An interval needs at least two prompts."}`,
     printed(modelTables.style(report)),
+    gapsFromBest(modelTables.comparisons(report)),
     winMatrix(report),
     eloBy("task"),
     eloBy("category"),
@@ -106,7 +123,19 @@ export function describeGrades(report: GradesReport): string {
     );
   };
   return blocks(
-    by !== null && printed(gradeTables.models(report), "model", "mean_grade", "failures"),
+    `${gradesHeadline(report)}.`,
+    describeOpinion(report),
+    by !== null &&
+      printed(
+        gradeTables.models(report),
+        "model",
+        "mean_grade",
+        "best_rank",
+        "worst_rank",
+        "failures",
+        ...(report.opinion?.people ? ["people_rank", "people_elo"] : []),
+      ),
+    gapsFromBest(gradeTables.comparisons(report)),
     grid(
       "mean grade",
       gradeTables.by_turn(report).rows.map(({ model, turn, mean }) => [model, turnName(turn), bare(mean, asGrade)]),
@@ -114,6 +143,7 @@ export function describeGrades(report: GradesReport): string {
     byCategory("mean grade", "mean", asGrade),
     models.some(({ accuracy }) => accuracy.value !== null) &&
       printed(gradeTables.models(report), "model", "exact_answers_right", "none_stated"),
+    gapsFromBest(gradeTables.accuracy_comparisons(report)),
     byCategory("exact answers right", "accuracy", asShare),
     describeGraded(report),
   );
@@ -139,6 +169,7 @@ export function describeRewards(report: RewardsReport): string {
   if (judges.length === 0) return "The project has no verdicts or scores.";
   const onGold = rewardTables.on_gold(report);
   return blocks(
+    `${rewardsHeadline(report)}.`,
     printed(onGold, "judge", "kind", "accuracy", "macro_accuracy", "all_pairs_accuracy", "failures"),
     gold > 0
       ? `${plural(gold, "gold pair")}; ranked on the ${formatCount(shared_pairs)} that the judges share. Macro is the mean over each ${macro_over}.`

@@ -60,6 +60,18 @@ export const estimate = z.object({
   reason: z.string().optional(),
 });
 
+/** A paired test of two models or judges. `first` is the one that is listed higher. */
+export const comparison = z.object({
+  first: z.string(),
+  second: z.string(),
+  difference: estimate,
+  /** Two-sided, with Holm's correction. */
+  p: z.number(),
+  /** The one that is clearly better, if either is. */
+  better: z.string().nullable(),
+});
+export type Comparison = z.infer<typeof comparison>;
+
 const shownMedia = z.object({
   type: z.enum(MEDIA_TYPES),
   url: z.string().nullable(),

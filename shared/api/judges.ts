@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ORDERS } from "../orientation.ts";
-import { estimate, side, winner } from "./endpoint.ts";
+import { comparison, estimate, side, winner } from "./endpoint.ts";
 import { unfairSample } from "./reports.ts";
 import { CALL_STATUSES } from "./runs.ts";
 
@@ -63,8 +63,7 @@ export const judgeReport = z.object({
   gold: z.int(),
   shared_pairs: z.int(),
   judges: z.array(judgeScore),
-  /** `p` is two-sided, with Holm's correction. */
-  comparisons: z.array(z.object({ first: z.string(), second: z.string(), difference: estimate, p: z.number() })),
+  comparisons: z.array(comparison),
   /** Null against a release. */
   human_ceiling: estimate.nullable(),
   filter_overturned: estimate,

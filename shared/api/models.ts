@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { RANKING_PARTS } from "../ranking-parts.ts";
-import { estimate } from "./endpoint.ts";
+import { comparison, estimate } from "./endpoint.ts";
 import { unfairSample } from "./reports.ts";
 
 export const STYLE_MEASURES = ["length", "headings", "list_items", "bold", "images"] as const;
@@ -10,8 +10,26 @@ export const MARGINS = ["much_better", "better", "tie", "worse", "much_worse"] a
 export const TRUTHS = ["rankings", "exact_answers", "gold"] as const;
 export type Truth = (typeof TRUTHS)[number];
 
-/** When the win matrix alone is asked for, it covers this many of the best models. */
+/** When the win matrix alone is asked for, it covers this many of the best models. So do lists of comparisons. */
 export const MODELS_IN_MATRIX = 20;
+
+/** Null unless the figures come from one judge's answers alone, which makes them its opinion. */
+const opinion = z
+  .object({
+    /** The listed models that have the judge's name. */
+    own_models: z.array(z.string()),
+    /** What each model's `people` rests on. Null if people have compared none of them. */
+    people: z.object({ votes: z.int(), prompts: z.int(), bias: z.string().nullable() }).nullable(),
+  })
+  .nullable();
+export type Opinion = NonNullable<z.infer<typeof opinion>>;
+
+const peoplesRank = z.object({ elo: estimate, rank: z.int().nullable() });
+export type PeoplesRank = z.infer<typeof peoplesRank>;
+
+const rankRange = z.object({ best: z.int(), worst: z.int() }).nullable();
+/** The first model against every other, and every two of the best 20. All of them count for the correction. */
+const comparisons = z.array(comparison);
 
 /** Whose votes a report rests on. */
 const basis = z.object({
@@ -39,16 +57,31 @@ const record = { wins: z.int(), ties: z.int(), losses: z.int(), win_rate: estima
 const placed = z.object({ name: z.string(), elo: estimate, rank: z.int().nullable() });
 const slice = { votes: z.int(), models: z.array(placed) };
 
+const contradiction = z.object({
+  winner: z.string(),
+  loser: z.string(),
+  ...record,
+  /** What their ratings predict. */
+  expected_win_rate: z.number(),
+  p: z.number(),
+});
+export type Contradiction = z.infer<typeof contradiction>;
+
 export const modelsReport = basis.extend({
+  opinion,
   models: z.array(
     placed.extend({
       ...record,
-      rank_range: z.object({ best: z.int(), worst: z.int() }).nullable(),
+      rank_range: rankRange,
       /** Only models of one group have a finite gap. `elo` is given for the first. */
       group: z.int(),
       group_elo: estimate,
+      people: peoplesRank.nullable(),
     }),
   ),
+  comparisons,
+  /** Clear head-to-head wins that the ranking does not show, those of the best models first. */
+  contradictions: z.array(contradiction),
   /** Each two models that met, from the side of the one listed first. */
   matrix: z.array(z.object({ first: z.string(), second: z.string(), ...record })),
   by_category: z.array(z.object({ name: z.string(), ...slice })),
@@ -90,13 +123,21 @@ const checked = graded.extend({ name: z.string(), accuracy: estimate, unstated: 
 export const gradesReport = z.object({
   by: z.string().nullable(),
   judges: z.array(z.string()),
+  opinion,
   /** Graded or checked responses that name no model. */
   unnamed: z.int(),
   /** Whether every graded model was graded on the same prompts. */
   same_prompts: z.boolean(),
   models: z.array(
-    checked.extend({ by_turn: z.array(graded.extend({ turn: z.int() })), by_category: z.array(checked) }),
+    checked.extend({
+      by_turn: z.array(graded.extend({ turn: z.int() })),
+      by_category: z.array(checked),
+      rank_range: rankRange,
+      people: peoplesRank.nullable(),
+    }),
   ),
+  comparisons,
+  accuracy_comparisons: comparisons,
 });
 export type GradesReport = z.infer<typeof gradesReport>;
 
@@ -127,6 +168,8 @@ const bestOfN = z.object({
       curve: z.array(z.object({ n: z.int(), worth: estimate, gain: estimate })),
     }),
   ),
+  /** Of the ranked judges' accuracy, on the shared sets. */
+  comparisons: z.array(comparison),
   /** Pearson's, over the ranked judges, of the gain at the largest N with shared accuracy on gold; n is judges. */
   correlation: estimate,
 });
@@ -144,6 +187,8 @@ export const rewardsReport = z.object({
       helped_filter: z.boolean(),
     }),
   ),
+  /** Of the ranked judges' accuracy, on the gold pairs that both answered. */
+  comparisons: z.array(comparison),
   best_of_n: z.array(bestOfN),
 });
 export type RewardsReport = z.infer<typeof rewardsReport>;

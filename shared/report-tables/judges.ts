@@ -1,9 +1,10 @@
+import type { Comparison } from "../api/endpoint.ts";
 import type { JudgeReport, Mistakes } from "../api/judges.ts";
 import type { RewardsReport } from "../api/models.ts";
 import { distinctNames } from "../wording/judges.ts";
 import { asShare } from "../wording/models.ts";
 import { amount } from "../wording/numbers.ts";
-import { COUNT, numberAs, POINTS, SHARE, TEXT, tableOf } from "./table.ts";
+import { COUNT, numberAs, P_VALUE, POINTS, SHARE, TEXT, tableOf } from "./table.ts";
 
 const JUDGE = { print: (name: string, row: Record<string, unknown>) => (row.helped_filter ? `${name} *` : name) };
 const FRACTION = numberAs(asShare);
@@ -13,6 +14,17 @@ function named<Row extends { name: string; kind: string }>(judges: Row[]): (Row 
   const names = distinctNames(judges);
   return judges.map((row, place) => ({ ...row, judge: names[place] as string }));
 }
+
+const comparisons = (report: { comparisons: Comparison[] }) =>
+  tableOf(
+    report.comparisons.map(({ first, second, difference, p }) => ({
+      better: first,
+      than: second,
+      difference,
+      p_holm: p,
+    })),
+    { better: TEXT, than: TEXT, difference: POINTS, p_holm: P_VALUE },
+  );
 
 export const judgeTables = {
   leaderboard: ({ judges }: JudgeReport) =>
@@ -52,11 +64,7 @@ export const judgeTables = {
       advantage: FRACTION,
     });
   },
-  comparisons: ({ comparisons }: JudgeReport) =>
-    tableOf(
-      comparisons.map(({ first, second, difference, p }) => ({ better: first, than: second, difference, p_holm: p })),
-      { better: TEXT, than: TEXT, difference: POINTS, p_holm: numberAs((p) => p.toPrecision(2)) },
-    ),
+  comparisons,
   bias: ({ judges }: JudgeReport) =>
     tableOf(
       named(judges).map(({ judge, bias }) => ({ ...bias, judge })),
@@ -151,4 +159,5 @@ export const rewardTables = {
       ),
       { against: TEXT, judge: JUDGE, best_of: COUNT, worth: SHARE, gain: POINTS },
     ),
+  comparisons,
 };

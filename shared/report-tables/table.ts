@@ -32,6 +32,7 @@ export const estimateAs = (format: Format): ColumnType<Estimate> => ({
 
 export const TEXT: ColumnType<string | number | boolean> = { print: String };
 export const COUNT = numberAs(formatCount);
+export const P_VALUE = numberAs((p) => p.toPrecision(2));
 export const SHARE = estimateAs(asShare);
 export const COEFFICIENT = estimateAs((value) => figure(value, "coefficient"));
 export const POINTS = estimateAs((value) => figure(value, "points"));

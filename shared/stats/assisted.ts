@@ -2,7 +2,7 @@
 // degrees of freedom, at the share of the variance that the hints leave. Where they leave about all, nothing changes.
 import { ELO_PER_LOGIT, type Fit, MEAN_ELO, type Rating } from "./bradley-terry.ts";
 import type { Estimate } from "./estimate.ts";
-import { type Games, votesIn } from "./games.ts";
+import { type Games, playersOf, votesIn } from "./games.ts";
 import { type Hints, predictedFit } from "./predicted-fit.ts";
 
 /** With fewer, the variances that tell whether the hints help are too rough to go by. */
@@ -48,7 +48,14 @@ export function assistedRatings(fit: Fit, games: Games, hints: Hints): Assisted<
     },
   ]);
   const style = fit.style.map((effect, measure) => at(effect, players.length + measure, 0));
-  return { result: { ratings: new Map(ratings), style }, worth: worthOf(votesIn(games), share) };
+  const { placeOf } = playersOf(games);
+  const gapOf: Fit["gapOf"] = (first, second) => {
+    const [gap, one, other] = [fit.gapOf(first, second), placeOf[first] as number, placeOf[second] as number];
+    // A gap's variance is about the sum of its two ratings', so the larger of their shares errs on the wide side.
+    const variance = gap.variance * Math.max(varianceShares[one] as number, varianceShares[other] as number);
+    return { ...gap, value: ELO_PER_LOGIT * ((values[one] as number) - (values[other] as number)), variance };
+  };
+  return { result: { ratings: new Map(ratings), style, gapOf }, worth: worthOf(votesIn(games), share) };
 }
 
 /**

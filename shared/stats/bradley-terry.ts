@@ -2,10 +2,11 @@
 // strengths, plus a term for each difference in style.
 import { type Estimate, noEstimate, withoutInterval } from "./estimate.ts";
 import { type Games, playersOf, votesAt, votesIn } from "./games.ts";
+import type { Gap } from "./gaps.ts";
 import { addProducts, type Design, emptyDesign, maximise, type Optimum } from "./paired-regression.ts";
 import { PromptPull } from "./prompt-pull.ts";
 import { criticalT } from "./student-t.ts";
-import { addAt, dot, type Matrix, sandwichDiagonal, zeros } from "./symmetric-matrix.ts";
+import { addAt, dot, type Matrix, sandwich, sandwichDiagonal, varianceOfGap, zeros } from "./symmetric-matrix.ts";
 
 export const MEAN_ELO = 1000;
 export const ELO_PER_LOGIT = 400 / Math.LN10;
@@ -22,6 +23,8 @@ export interface Fit {
   ratings: Map<number, Rating>;
   /** Elo points for a typical lead in each measure: its root mean square. */
   style: Estimate[];
+  /** In Elo points, between two models by their places in `names`. The first call computes the whole covariance. */
+  gapOf(one: number, other: number): Gap;
 }
 
 /** An observation for each game, and how many votes bear on each parameter. */
@@ -52,9 +55,10 @@ function designOf(games: Games, models: number, placeOf: Int32Array): { design: 
 
 interface Jackknife {
   prompts: number;
-  /** For each parameter, the prompts that involve it, and the sum of its squared moves without each prompt. */
+  /** For each parameter, the prompts that involve it. */
   promptsWith: Int32Array;
-  squares: Float64Array;
+  /** The sum over prompts of the products of their pulls. */
+  products: Matrix;
   /** The prompts' pulls, added up for each block. */
   blocks: Matrix;
 }
@@ -79,20 +83,47 @@ function jackknife({ rows, prompt }: Games, pulls: PromptPull, { inverse }: Opti
       for (const other of involved) if (other <= place) addAt(line, other, amount * (pull[other] as number));
     }
   }
-  return { prompts, promptsWith, squares: sandwichDiagonal(inverse, products), blocks };
+  return { prompts, promptsWith, products, blocks };
 }
 
-/** The variances if every vote were independent. With few prompts the jackknife's can be smaller by luck. */
-function independentVariances(games: Games, design: Design, chances: Float64Array, inverse: Matrix): Float64Array {
+/** What `products` would be if every vote were independent. With few prompts the jackknife's can be smaller by luck. */
+function independentNoise(games: Games, design: Design, chances: Float64Array): Matrix {
   const { rows, ties, weight } = games;
   const decisive = 1 - rows.reduce((sum, row) => sum + (ties[row] as number), 0) / (1 + votesIn(games));
-  const noise = zeros(inverse.length);
+  const noise = zeros(design.models + design.measures);
   rows.forEach((row, at) => {
     const chance = chances[at] as number;
     const squaredWeight = (weight[row] as number) ** 2 / votesAt(games, row);
     addProducts(design, at, decisive * squaredWeight * chance * (1 - chance), noise);
   });
-  return sandwichDiagonal(inverse, noise);
+  return noise;
+}
+
+/** Also made apart from the fit, so that it does not keep the observations in memory. */
+function gapsOf(
+  { values, inverse }: Optimum,
+  { prompts: allPrompts, promptsWith, products }: Jackknife,
+  noise: Matrix,
+  votes: Float64Array,
+  placeOf: Int32Array,
+): Fit["gapOf"] {
+  let covariance: { moves: Matrix; floor: Matrix } | undefined;
+  return (first, second) => {
+    covariance ??= { moves: sandwich(inverse, products), floor: sandwich(inverse, noise) };
+    const [one, other] = [placeOf[first] as number, placeOf[second] as number];
+    const variance = Math.max(
+      (varianceOfGap(covariance.moves, one, other) * (allPrompts - 1)) / allPrompts,
+      varianceOfGap(covariance.floor, one, other),
+    );
+    const prompts = Math.max(1, Math.min(promptsWith[one] as number, promptsWith[other] as number));
+    return {
+      value: ELO_PER_LOGIT * ((values[one] as number) - (values[other] as number)),
+      variance: ELO_PER_LOGIT ** 2 * variance,
+      n: Math.min(votes[one] as number, votes[other] as number),
+      prompts,
+      differing: prompts,
+    };
+  };
 }
 
 /** Made apart from the fit, so that a rating does not keep the fit's observations in memory. */
@@ -109,8 +140,10 @@ export function fitBradleyTerry(games: Games): Fit {
   const optimum = maximise(design);
   const { values, inverse } = optimum;
   const pulls = new PromptPull(design, optimum);
-  const { prompts: allPrompts, promptsWith, squares, blocks } = jackknife(games, pulls, optimum);
-  const floors = independentVariances(games, design, pulls.chances, inverse);
+  const leftOut = jackknife(games, pulls, optimum);
+  const { prompts: allPrompts, promptsWith, products, blocks } = leftOut;
+  const noise = independentNoise(games, design, pulls.chances);
+  const [squares, floors] = [sandwichDiagonal(inverse, products), sandwichDiagonal(inverse, noise)];
 
   const estimateAt = (place: number, centre: number): Estimate => {
     const [n, prompts] = [votes[place] as number, promptsWith[place] as number];
@@ -129,5 +162,6 @@ export function fitBradleyTerry(games: Games): Fit {
       ]),
     ),
     style: games.style.map((_, measure) => estimateAt(players.length + measure, 0)),
+    gapOf: gapsOf(optimum, leftOut, noise, votes, placeOf),
   };
 }

@@ -1,7 +1,8 @@
 import type { Prompt } from "./by-prompt.ts";
-import { type Estimate, noEstimate, withoutInterval } from "./estimate.ts";
+import { type Estimate, noEstimate } from "./estimate.ts";
+import { estimateOf, type Gap } from "./gaps.ts";
 import { PromptTotals } from "./prompt-totals.ts";
-import { criticalT, lowerTail } from "./student-t.ts";
+import { lowerTail } from "./student-t.ts";
 
 /** A mean whose observations are grouped, with the delete-one-group jackknife's variance. */
 export class ClusteredMean {
@@ -29,13 +30,14 @@ export class ClusteredMean {
   }
 
   estimate(reasonIfEmpty: string): Estimate {
-    const { mean, count } = this;
-    const { prompts: groups, variance } = this.totals.summary();
-    if (groups === 0) return noEstimate(reasonIfEmpty);
-    if (groups === 1) return withoutInterval(mean, count, groups);
-    if (variance < 1e-24) return withoutInterval(mean, count, groups, "Every prompt gives the same value.");
-    const half = criticalT(groups - 1) * Math.sqrt(variance);
-    return { value: mean, low: mean - half, high: mean + half, n: count, prompts: groups };
+    const gap = this.gap();
+    return gap ? estimateOf(gap) : noEstimate(reasonIfEmpty);
+  }
+
+  /** For a mean of paired differences. Null if it has none. */
+  gap(): Gap | null {
+    const { prompts, variance, notZero } = this.totals.summary();
+    return prompts === 0 ? null : { value: this.mean, variance, n: this.count, prompts, differing: notZero };
   }
 
   /** The one-sided p-value for a mean this far from `expected`, which may have a variance of its own. */
@@ -47,10 +49,5 @@ export class ClusteredMean {
     const floor = 0.01 / count;
     const error = Math.sqrt(Math.max(floor, variance) + extraVariance);
     return lowerTail(-Math.abs(mean - expected) / error, groups - 1);
-  }
-
-  /** Two-sided, for paired differences. With few groups that differ, no lower than an exact sign-flip test can go. */
-  pairedPValue(): number {
-    return Math.min(1, Math.max(2 * this.pValue(0), 2 ** (1 - this.totals.summary().notZero)));
   }
 }

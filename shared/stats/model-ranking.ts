@@ -4,6 +4,7 @@ import { BLOCKS, fitBradleyTerry, type Rating } from "./bradley-terry.ts";
 import { Chains } from "./chains.ts";
 import { type Estimate, noEstimate } from "./estimate.ts";
 import { type Games, playersOf, rowsBy } from "./games.ts";
+import type { Gap } from "./gaps.ts";
 import { WinRecord } from "./win-record.ts";
 
 /** Ratings closer than this share a rank. */
@@ -29,6 +30,8 @@ export interface Ranking {
   standings: RankedModel[];
   /** Fitted on the first group. */
   style: Estimate[];
+  /** How many Elo points one model is above another. Null unless they are in one group. */
+  gapOf(one: RankedModel, other: RankedModel): Gap | null;
 }
 
 const noSwings = (): Float64Array => new Float64Array(BLOCKS);
@@ -41,15 +44,6 @@ function whyUnrated({ wins, ties, losses }: ReturnType<WinRecord["figures"]>, is
   if (ties + losses === 0) return "It won every vote, so its rating has no upper bound.";
   if (ties + wins === 0) return "It lost every vote, so its rating has no lower bound.";
   return "Every vote across the gap to the next models went one way, so that gap has no finite rating.";
-}
-
-/** As LMArena's: only a model whose whole interval is above or below is surely so. `all` has an item for each model. */
-export function rankRange({ low, high }: Estimate, all: Estimate[]): { best: number; worst: number } | null {
-  if (low === null || high === null) return null;
-  return {
-    best: 1 + countOf(all, (other) => other.low !== null && other.low > high),
-    worst: all.length - countOf(all, (other) => other.high !== null && other.high < low),
-  };
 }
 
 export function rankModels(games: Games): Ranking {
@@ -127,5 +121,9 @@ export function rankModels(games: Games): Ranking {
       (one.group === other.group ? gap(one, other) : 0) ||
       (other.win_rate.value ?? 0) - (one.win_rate.value ?? 0),
   );
-  return { standings, style: groups[0]?.fit?.style ?? [] };
+  const numbers = new Map(names.map((name, model) => [name, model]));
+  const numberOf = ({ name }: RankedModel): number => numbers.get(name) as number;
+  const gapOf: Ranking["gapOf"] = (one, other) =>
+    (one.group === other.group && groups[one.group - 1]?.fit?.gapOf(numberOf(one), numberOf(other))) || null;
+  return { standings, style: groups[0]?.fit?.style ?? [], gapOf };
 }

@@ -120,3 +120,20 @@ export function sandwichDiagonal(outer: Matrix, inner: Matrix): Float64Array {
   });
   return diagonal;
 }
+
+/** The whole of `outer` × `inner` × `outer`, where `outer` has both halves. */
+export function sandwich(outer: Matrix, inner: Matrix): Matrix {
+  const whole = inner.map((line, row) =>
+    line.map((value, column) => (column <= row ? value : ((inner[column] as Float64Array)[row] as number))),
+  );
+  return outer.map((left, row) => {
+    const half = Float64Array.from(whole, (line) => dot(left, line));
+    return left.map((_, column) => (column <= row ? dot(half, outer[column] as Float64Array) : 0));
+  });
+}
+
+/** The variance of the difference of two values that have this covariance. */
+export function varianceOfGap(covariance: Matrix, one: number, other: number): number {
+  const at = (row: number, column: number): number => (covariance[row] as Float64Array)[column] as number;
+  return at(one, one) + at(other, other) - 2 * at(Math.max(one, other), Math.min(one, other));
+}

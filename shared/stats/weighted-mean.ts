@@ -1,7 +1,7 @@
 import type { Prompt } from "./by-prompt.ts";
-import { type Estimate, noEstimate, withoutInterval } from "./estimate.ts";
+import { type Estimate, noEstimate } from "./estimate.ts";
+import { estimateOf, type Gap } from "./gaps.ts";
 import { PromptTotals } from "./prompt-totals.ts";
-import { criticalT } from "./student-t.ts";
 
 /** A weighted mean of values from -`bound` to `bound`, grouped by prompt. */
 export class WeightedMean {
@@ -15,16 +15,21 @@ export class WeightedMean {
     this.n += 1;
   }
 
-  /** The jackknife's interval is that of a plain mean of Tukey's pseudo-values, here moved onto the estimate. */
-  estimate(reasonIfEmpty: string): Estimate {
-    const { totals, bound, n } = this;
-    const { prompts, variance, meanMove } = totals.summary();
-    if (prompts === 0) return noEstimate(reasonIfEmpty);
-    const value = totals.sum / totals.count;
-    if (prompts === 1) return withoutInterval(value, n, prompts);
+  /** The mean's distance from 0. The jackknife's variance is that of a plain mean of Tukey's pseudo-values. */
+  gap(): Gap | null {
+    const { totals, n } = this;
+    const { prompts, variance, meanMove, notZero } = totals.summary();
+    if (prompts === 0) return null;
     const aboutMean = variance - (prompts - 1) * meanMove ** 2;
-    if (aboutMean < 1e-24) return withoutInterval(value, n, prompts, "Every prompt gives the same value.");
-    const half = criticalT(prompts - 1) * Math.sqrt(aboutMean);
-    return { value, low: Math.max(-bound, value - half), high: Math.min(bound, value + half), n, prompts };
+    return { value: totals.sum / totals.count, variance: aboutMean, n, prompts, differing: notZero };
+  }
+
+  estimate(reasonIfEmpty: string): Estimate {
+    const gap = this.gap();
+    if (!gap) return noEstimate(reasonIfEmpty);
+    const estimate = estimateOf(gap);
+    const { low, high } = estimate;
+    if (low === null || high === null) return estimate;
+    return { ...estimate, low: Math.max(-this.bound, low), high: Math.min(this.bound, high) };
   }
 }

@@ -1,6 +1,15 @@
 // What the pages and the commands say of models and reward models.
 
-import type { Basis, BestOfN, GradesReport, ModelsReport, STYLE_MEASURES, Truth, VersusReport } from "../api/models.ts";
+import type {
+  Basis,
+  BestOfN,
+  GradesReport,
+  ModelsReport,
+  Opinion,
+  STYLE_MEASURES,
+  Truth,
+  VersusReport,
+} from "../api/models.ts";
 import type { Estimate } from "../stats/estimate.ts";
 import { figure, formatCount, plural } from "./numbers.ts";
 import { sentences } from "./sentences.ts";
@@ -9,6 +18,7 @@ export type Format = (value: number) => string;
 
 export const asShare: Format = (value) => figure(value, "share");
 export const asGrade: Format = (value) => figure(value, "coefficient");
+export const asGradeGap: Format = (value) => `${value >= 0.005 ? "+" : ""}${asGrade(value)}`;
 export const asElo: Format = (value) => String(Math.round(value) + 0);
 export const asEloGap: Format = (value) => `${Math.round(value) > 0 ? "+" : ""}${asElo(value)}`;
 export const asReward: Format = (value) => `${value >= 0.05 ? "+" : ""}${(Math.round(value * 10) / 10 + 0).toFixed(1)}`;
@@ -16,7 +26,7 @@ export const asReward: Format = (value) => `${value >= 0.05 ? "+" : ""}${(Math.r
 export const rangeOf = ({ low, high }: Estimate, format: Format): string =>
   low === null || high === null ? "no interval" : `${format(low)} to ${format(high)}`;
 
-export function rankRange({ rank_range: range }: ModelsReport["models"][number]): string | null {
+export function rankRange({ rank_range: range }: Pick<ModelsReport["models"][number], "rank_range">): string | null {
   return range && (range.best === range.worst ? String(range.best) : `${range.best} to ${range.worst}`);
 }
 
@@ -50,6 +60,20 @@ export function describeBasis(basis: Basis): string {
     failures > 0 && `The judge failed on ${formatCount(failures)} more.`,
     audit_weighted && "Audit pairs are weighted to stand for all easy pairs.",
     leftOut.length > 0 && `Left out: ${leftOut.join("; ")}.`,
+  );
+}
+
+/** Says that a judge's figures are not people's, and what there is of people's to hold them against. */
+export function describeOpinion({ by, opinion }: { by: string | null; opinion: Opinion | null }): string {
+  if (!opinion) return "";
+  const { own_models, people } = opinion;
+  return sentences(
+    `These figures are the opinion of ${by}, and people may disagree.`,
+    own_models.length > 0 && `It is rating a model of its own name (${own_models.join(", ")}), which it may favour.`,
+    people
+      ? `People's figures beside them are from ${plural(people.votes, "vote")} on ${plural(people.prompts, "prompt")}.`
+      : "People have given no figure to set beside them.",
+    people?.bias,
   );
 }
 

@@ -2,6 +2,7 @@ import { mean } from "simple-statistics";
 import { describe, expect, test } from "vitest";
 import { AltTest } from "../../shared/stats/alt-test.ts";
 import { ClusteredMean } from "../../shared/stats/clustered-mean.ts";
+import { correctedPs } from "../../shared/stats/gaps.ts";
 import { Lean } from "../../shared/stats/lean.ts";
 import { meanOfShares } from "../../shared/stats/mean-of-shares.ts";
 import { benjaminiYekutieli, holm } from "../../shared/stats/multiple-tests.ts";
@@ -73,7 +74,7 @@ describe("the paired test", () => {
   function pOf(gaps, perPrompt = 1) {
     const gap = new ClusteredMean();
     for (const [place, value] of gaps.entries()) gap.add(String(Math.floor(place / perPrompt)), value);
-    return gap.pairedPValue();
+    return correctedPs([gap.gap()])[0];
   }
 
   test("a few prompts are no proof, however many pairs they have", () => {

@@ -5,7 +5,8 @@ import { Matches } from "../../server/features/reports/models/matches.ts";
 import { styleOf } from "../../server/features/reports/models/style.ts";
 import { FAILED, pickOfAll, twosInOrder, worthOfPick } from "../../shared/stats/best-of-n.ts";
 import { correlationOverJudges, kendall, spearman } from "../../shared/stats/correlation.ts";
-import { rankModels, rankRange } from "../../shared/stats/model-ranking.ts";
+import { compareModels, HeadToHead } from "../../shared/stats/model-comparisons.ts";
+import { rankModels } from "../../shared/stats/model-ranking.ts";
 import { rankingAgreement, resampled } from "../../shared/stats/ranking-agreement.ts";
 import { WeightedMean } from "../../shared/stats/weighted-mean.ts";
 import { range } from "../support/data.ts";
@@ -21,9 +22,11 @@ const game = (prompt, a, b, wins, ties = 0, losses = 0, each = 1, ...style) => (
 });
 const ranking = (games) => rankModels(gamesOf(games));
 const standingsOf = (games) => {
-  const { standings } = ranking(games);
-  const elos = standings.map(({ elo }) => elo);
-  return Object.fromEntries(standings.map((each) => [each.name, { ...each, rank_range: rankRange(each.elo, elos) }]));
+  const ranked = ranking(games);
+  const tests = compareModels(ranked, new HeadToHead(gamesOf(games), ranked.standings));
+  return Object.fromEntries(
+    ranked.standings.map((each, place) => [each.name, { ...each, rank_range: each.elo.low && tests.rankRange(place) }]),
+  );
 };
 const close = (values, digits = 5) => values.map((value) => expect.closeTo(value, digits));
 

@@ -1,4 +1,3 @@
-import type { JudgeReport } from "../../../shared/api/judges.ts";
 import type { AgreementReport } from "../../../shared/api/reports.ts";
 import type { Estimate } from "../../../shared/stats/estimate.ts";
 import { figure } from "../../../shared/wording/numbers.ts";
@@ -26,17 +25,4 @@ export function agreementHeadline(report: AgreementReport): string {
   const { value = null, high = null } = weakest?.alpha_ordinal ?? {};
   if (!weakest || value === null || high === null || high >= (overall.value ?? 0)) return `Agreement is ${level}`;
   return `Agreement is ${level}, and weakest on ${weakest.name} (${figure(value, "coefficient")})`;
-}
-
-export function judgesHeadline({ judges, comparisons }: JudgeReport): string {
-  const [best] = judges.filter(({ accuracy }) => accuracy.value !== null);
-  const [, second] = judges.filter(({ shared_accuracy }) => shared_accuracy.value !== null);
-  if (!best) return "No judge has answered a gold pair yet";
-  const { value } = best.shared_accuracy;
-  if (value === null) return "The judges share no gold pairs, so they cannot be ranked";
-  if (!second) return `${best.name} agrees with gold ${figure(value, "share")} of the time`;
-  const close = comparisons.filter(({ first, p }) => first === best.name && p >= 0.05).map((each) => each.second);
-  if (second.shared_accuracy.value === value) return `${best.name} and ${second.name} agree with gold equally often`;
-  const others = close.length > 2 ? `${close.length} others` : close.join(" or ");
-  return `${best.name} agrees with gold most${others && `, but not clearly more than ${others}`}`;
 }

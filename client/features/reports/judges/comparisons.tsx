@@ -1,14 +1,11 @@
 import type { ReactNode } from "react";
-import type { JudgeReport, JudgeScore } from "../../../../shared/api/judges.ts";
+import type { JudgeScore } from "../../../../shared/api/judges.ts";
 import type { Estimate } from "../../../../shared/stats/estimate.ts";
 import { distinctNames } from "../../../../shared/wording/judges.ts";
-import { figure, plural, pValue } from "../../../../shared/wording/numbers.ts";
-import { EstimateText } from "../../../ui/figures.tsx";
+import { figure, plural } from "../../../../shared/wording/numbers.ts";
 import { IntervalChart } from "../../../ui/interval-chart.tsx";
 import { Badge, Card } from "../../../ui/page.tsx";
-import { type Column, Table } from "../../../ui/table.tsx";
-
-const SIGNIFICANT = 0.05;
+import { Table } from "../../../ui/table.tsx";
 
 function AltTest({ judges }: { judges: JudgeScore[] }): ReactNode {
   const tested = judges.map(({ name, alt_test }) => ({ name, ...alt_test })).filter(({ passes }) => passes !== null);
@@ -67,32 +64,5 @@ export function BesidePeople({ judges, ceiling }: { judges: JudgeScore[]; ceilin
       </Card>
       <AltTest judges={judges} />
     </div>
-  );
-}
-
-export function Comparisons({ comparisons }: Pick<JudgeReport, "comparisons">): ReactNode {
-  if (comparisons.length === 0) return null;
-  const rows = [...new Set(comparisons.map(({ first }) => first))];
-  const columns = [...new Set(comparisons.map(({ second }) => second))].map(
-    (column): Column<string> => ({
-      header: column,
-      cell: (row) => {
-        const test = comparisons.find(({ first, second }) => first === row && second === column);
-        if (!test) return null;
-        return (
-          <div className={test.p < SIGNIFICANT ? "text-good" : ""}>
-            <EstimateText estimate={test.difference} unit="points" note={pValue(test.p)} />
-          </div>
-        );
-      },
-    }),
-  );
-  return (
-    <Card
-      title="Judge against judge"
-      note="How far the row leads the column on the gold pairs that both answered. Green: a paired test says the gap is real, after Holm's correction."
-    >
-      <Table rows={rows} columns={[{ header: "Judge", kind: "name", cell: (name) => name }, ...columns]} />
-    </Card>
   );
 }

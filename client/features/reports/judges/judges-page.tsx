@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Gavel } from "lucide-react";
 import { type ReactNode, useDeferredValue } from "react";
+import { judgesHeadline } from "../../../../shared/wording/headlines.ts";
 import { formatCount, plural } from "../../../../shared/wording/numbers.ts";
 import { oneOf, useAddress } from "../../../lib/address.ts";
 import { useApi, useProjectParams } from "../../../lib/queries.ts";
@@ -10,9 +11,9 @@ import { Dropdown } from "../../../ui/dropdown.tsx";
 import { EstimateStat, Stat, Stats } from "../../../ui/figures.tsx";
 import { Empty, Notice, Page } from "../../../ui/page.tsx";
 import { GetVerdicts } from "../../ai/judging/get-verdicts.tsx";
+import { GapTable } from "../gap-table.tsx";
 import { UnfairSample } from "../unfair-sample.tsx";
-import { judgesHeadline } from "../wording.ts";
-import { BesidePeople, Comparisons } from "./comparisons.tsx";
+import { BesidePeople } from "./comparisons.tsx";
 import { Biases, ByTask, Leaderboard } from "./leaderboard.tsx";
 
 export function JudgesPage(): ReactNode {
@@ -101,7 +102,13 @@ export function JudgesPage(): ReactNode {
           <Leaderboard report={{ ...report, judges: scored }} isLive={!release} />
           <ByTask judges={scored} />
           {report.human_ceiling && <BesidePeople judges={scored} ceiling={report.human_ceiling} />}
-          <Comparisons comparisons={report.comparisons} />
+          <GapTable
+            title="Judge against judge"
+            rowsName="Judge"
+            measured="on the gold pairs that both answered"
+            comparisons={report.comparisons}
+            unit="points"
+          />
           <Biases judges={scored} />
         </>
       )}

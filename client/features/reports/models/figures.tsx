@@ -9,6 +9,9 @@ import { shortName } from "../../../ui/interval-chart.tsx";
 import { Card } from "../../../ui/page.tsx";
 import { type Column, Table } from "../../../ui/table.tsx";
 
+/** How many models fit in a table of each against each. */
+export const MODELS_COMPARED = 6;
+
 const FEW_PROMPTS = 5;
 const FIRST_ROWS = 100;
 /** Up to this many columns scroll sideways. More than that come in pages that fit. */

@@ -2,8 +2,9 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Trophy } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Basis } from "../../../../shared/api/models.ts";
+import type { Basis, Opinion } from "../../../../shared/api/models.ts";
 import type { ReportOf } from "../../../../shared/api/report-kinds.ts";
+import { describeOpinion } from "../../../../shared/wording/models.ts";
 import { useProjectParams } from "../../../lib/queries.ts";
 import { Button } from "../../../ui/button.tsx";
 import { DownloadReport } from "../../../ui/download-report.tsx";
@@ -65,13 +66,15 @@ interface FrameProps {
   detail?: string;
   /** For its warnings. */
   basis?: Basis;
+  /** For the notice that a judge's figures are its opinion. */
+  judged?: { by: string | null; opinion: Opinion | null };
   /** Given by the view, since the address names the next view while this one is still drawn. */
   download?: { [Kind in View]: { kind: Kind; report?: ReportOf<Kind>; tables?: string[] } }[View];
   controls: ReactNode;
   children: ReactNode;
 }
 
-export function Frame({ headline, detail, basis, download, controls, children }: FrameProps): ReactNode {
+export function Frame({ headline, detail, basis, judged, download, controls, children }: FrameProps): ReactNode {
   const here = useProjectParams();
   const [{ view: current, by, reference, style }] = useChoices();
   return (
@@ -94,6 +97,7 @@ export function Frame({ headline, detail, basis, download, controls, children }:
         </nav>
         {controls}
       </div>
+      {headline && judged?.opinion && <Notice>{describeOpinion(judged)}</Notice>}
       {basis?.bias && <Notice action={<PageButton page="filter" label="See the filter" />}>{basis.bias}</Notice>}
       {basis && <UnfairSample report={basis} />}
       {children}

@@ -1,17 +1,27 @@
 import { GraduationCap } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GradesReport } from "../../../../shared/api/models.ts";
-import { asGrade, asShare, describeGraded, turnName } from "../../../../shared/wording/models.ts";
+import { gradesHeadline } from "../../../../shared/wording/headlines.ts";
+import {
+  asGrade,
+  asGradeGap,
+  asShare,
+  describeGraded,
+  rankRange,
+  turnName,
+} from "../../../../shared/wording/models.ts";
 import { formatCount, plural } from "../../../../shared/wording/numbers.ts";
 import { useApi, useProjectParams } from "../../../lib/queries.ts";
 import { EstimateText } from "../../../ui/figures.tsx";
 import { IntervalChart } from "../../../ui/interval-chart.tsx";
 import { Card, Empty } from "../../../ui/page.tsx";
+import { Table } from "../../../ui/table.tsx";
 import { GetVerdicts } from "../../ai/judging/get-verdicts.tsx";
-import { Breakdown, InGroup } from "./figures.tsx";
+import { GapTable } from "../gap-table.tsx";
+import { Breakdown, InGroup, MODELS_COMPARED } from "./figures.tsx";
 import { Choice, Frame } from "./frame.tsx";
+import { peoplesRankCell } from "./peoples-rank.tsx";
 import type { ModelsSearch } from "./search.ts";
-import { gradesHeadline } from "./wording.ts";
 
 type Models = Pick<GradesReport, "models">;
 
@@ -22,7 +32,7 @@ function counted(models: GradesReport["models"], field: "failures" | "unstated",
     : ` ${lead}: ${some.map((model) => `${formatCount(model[field])} for ${model.name}`).join(", ")}.`;
 }
 
-function Grades({ models }: Models): ReactNode {
+function Grades({ models, comparisons }: Models & Pick<GradesReport, "comparisons">): ReactNode {
   if (models.length === 0) return null;
   return (
     <>
@@ -36,6 +46,30 @@ function Grades({ models }: Models): ReactNode {
           unit="coefficient"
         />
       </Card>
+      <GapTable
+        title="Grades, model against model"
+        rowsName="Model"
+        measured="on the prompts that both were graded on"
+        comparisons={comparisons}
+        unit={asGradeGap}
+        most={MODELS_COMPARED}
+      />
+      {models.some(({ people }) => people) && (
+        <Card
+          title="Beside people"
+          note="People's rating is from their votes on pairs, so compare the two orders, not the numbers."
+        >
+          <Table
+            rows={models}
+            columns={[
+              { header: "Model", kind: "name", cell: ({ name }) => name },
+              { header: "Judge's mean grade", cell: ({ mean }) => <EstimateText estimate={mean} unit="coefficient" /> },
+              { header: "Could rank", cell: (model) => rankRange(model) ?? "–" },
+              { header: "People's Elo", cell: peoplesRankCell },
+            ]}
+          />
+        </Card>
+      )}
       <Breakdown
         title="Grade by turn"
         rows={models}
@@ -58,7 +92,7 @@ function Grades({ models }: Models): ReactNode {
   );
 }
 
-function ExactAnswers({ models }: Models): ReactNode {
+function ExactAnswers({ models, comparisons }: Models & Pick<GradesReport, "comparisons">): ReactNode {
   if (models.length === 0) return null;
   const most = Math.max(...models.map(({ accuracy }) => accuracy.prompts));
   const fewer = models
@@ -80,6 +114,14 @@ function ExactAnswers({ models }: Models): ReactNode {
           unit="share"
         />
       </Card>
+      <GapTable
+        title="Accuracy, model against model"
+        rowsName="Model"
+        measured="on the prompts that both answered"
+        comparisons={comparisons}
+        unit="points"
+        most={MODELS_COMPARED}
+      />
       <Breakdown
         title="Exact answers by category"
         rows={models}
@@ -98,6 +140,7 @@ export function GradesView({ by }: ModelsSearch): ReactNode {
     <Frame
       headline={models.length === 0 ? undefined : gradesHeadline(report)}
       detail={describeGraded(report)}
+      judged={report}
       download={{ kind: "grades", report }}
       controls={<Choice label="Grades of" name="by" value={report.by} options={judges} />}
     >
@@ -107,8 +150,14 @@ export function GradesView({ by }: ModelsSearch): ReactNode {
           without a judge.
         </Empty>
       )}
-      <Grades models={models.filter(({ mean, failures }) => mean.value !== null || failures > 0)} />
-      <ExactAnswers models={checked.sort((one, other) => (other.accuracy.value ?? 0) - (one.accuracy.value ?? 0))} />
+      <Grades
+        comparisons={report.comparisons}
+        models={models.filter(({ mean, failures }) => mean.value !== null || failures > 0)}
+      />
+      <ExactAnswers
+        comparisons={report.accuracy_comparisons}
+        models={checked.sort((one, other) => (other.accuracy.value ?? 0) - (one.accuracy.value ?? 0))}
+      />
     </Frame>
   );
 }

@@ -4,10 +4,12 @@ import { groupBy } from "../../../../shared/group.ts";
 import type { Estimate } from "../../../../shared/stats/estimate.ts";
 import { asElo, rankRange } from "../../../../shared/wording/models.ts";
 import { formatCount } from "../../../../shared/wording/numbers.ts";
+import { sentences } from "../../../../shared/wording/sentences.ts";
 import { Axis, EstimateText, IntervalPlot, shareCell } from "../../../ui/figures.tsx";
 import { Card } from "../../../ui/page.tsx";
 import { PairsLink } from "../../../ui/pairs-link.tsx";
 import { type Column, Table } from "../../../ui/table.tsx";
+import { peoplesRankCell } from "./peoples-rank.tsx";
 
 type Model = ModelsReport["models"][number];
 
@@ -35,7 +37,7 @@ function Unrated({ models }: { models: Model[] }): ReactNode {
   );
 }
 
-export function Leaderboard({ report: { models, prompts, style } }: { report: ModelsReport }): ReactNode {
+export function Leaderboard({ report: { models, prompts, style, by, opinion } }: { report: ModelsReport }): ReactNode {
   const rated = models.filter(({ elo }) => elo.value !== null);
   const plotsElo = rated.length >= MIN_RATED_SHARE * models.length;
   const ends = rated.flatMap(({ elo: { value, low, high } }) => [value, low, high]).filter((end) => end !== null);
@@ -48,18 +50,24 @@ export function Leaderboard({ report: { models, prompts, style } }: { report: Mo
     high: place(elo.high),
   });
 
-  const elo: Column<Model> = { header: "Elo", cell: (model) => <EstimateText estimate={model.elo} unit={asElo} /> };
+  const elo: Column<Model> = {
+    header: by === null ? "Elo" : "Judge's Elo",
+    cell: (model) => <EstimateText estimate={model.elo} unit={asElo} />,
+  };
   const winRate: Column<Model> = { header: "Win rate", cell: ({ win_rate }) => shareCell(win_rate) };
   const note = [
     rated.length > 0
       ? `Bradley-Terry ratings${style ? " at equal length and style" : ""}: a lead of 100 wins 64% of votes, a tie being half a win.`
       : "Between any two models every vote went one way, which gives an order but no finite rating.",
     prompts > 1
-      ? "Ranges are 95% intervals, with the prompt as the unit."
+      ? "Ranges are 95% intervals, with the prompt as the unit. A model could take any rank that no clear gap rules out."
       : "There are no intervals, since they need at least two prompts.",
+    opinion?.people
+      ? "People's ratings are a fit of their own, with a mean of 1000 over the models that they compared."
+      : "",
   ];
   return (
-    <Card title="Leaderboard" note={note.join(" ")}>
+    <Card title="Leaderboard" note={sentences(...note)}>
       <Table
         className="tabular-nums"
         rows={models}
@@ -78,6 +86,7 @@ export function Leaderboard({ report: { models, prompts, style } }: { report: Mo
             header: "Could rank",
             cell: (model) => rankRange(model) ?? "–",
           },
+          Boolean(opinion?.people) && { header: "People's Elo", cell: peoplesRankCell },
           rated.length > 0 && (plotsElo ? winRate : elo),
           {
             header: "Won, tied, lost",

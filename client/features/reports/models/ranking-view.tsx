@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import type { ModelsReport } from "../../../../shared/api/models.ts";
 import { groupBy } from "../../../../shared/group.ts";
 import type { RankingPart } from "../../../../shared/ranking-parts.ts";
+import { describeContradiction, rankingHeadline } from "../../../../shared/wording/headlines.ts";
 import { asElo, asEloGap, describeBasis, STYLE_NAMES, turnName } from "../../../../shared/wording/models.ts";
 import { useApi, useProjectParams } from "../../../lib/queries.ts";
 import { Axis, EstimateText, IntervalPlot } from "../../../ui/figures.tsx";
@@ -10,12 +11,15 @@ import { Checkbox } from "../../../ui/form.tsx";
 import { Card, Notice } from "../../../ui/page.tsx";
 import { PairsLink } from "../../../ui/pairs-link.tsx";
 import { Table } from "../../../ui/table.tsx";
-import { Breakdown, InGroup } from "./figures.tsx";
+import { GapTable } from "../gap-table.tsx";
+import { Breakdown, InGroup, MODELS_COMPARED } from "./figures.tsx";
 import { Frame, NoVotes, useChoices, VotesOf } from "./frame.tsx";
 import { Leaderboard } from "./leaderboard.tsx";
 import type { ModelsSearch } from "./search.ts";
 import { WinMatrix } from "./win-matrix.tsx";
-import { rankingHeadline } from "./wording.ts";
+
+/** The rest are in the download. */
+const CONTRADICTIONS_SHOWN = 2;
 
 const PART_NAMES: Record<RankingPart, string> = {
   leaderboard: "Leaderboard",
@@ -91,7 +95,7 @@ function EloBy({
   return (
     <Breakdown
       title={`Elo by ${field}`}
-      note="Each group is ranked on its own, with a mean of 1000. A model with no finite rating there has its rank."
+      note="Each group is ranked on its own, with a mean of 1000. A model with no finite rating there has its rank. Gaps within a group are not tested."
       rows={models}
       groupsOf={({ name }) => byModel.get(name) ?? []}
       fewestGroups={1}
@@ -152,6 +156,14 @@ function Part({ part, report }: { part: RankingPart; report: ModelsReport }): Re
         <>
           <StyleEffects style={report.style} />
           <Leaderboard report={report} />
+          <GapTable
+            title="Model against model"
+            rowsName="Model"
+            measured="in Elo points"
+            comparisons={report.comparisons}
+            unit={asEloGap}
+            most={MODELS_COMPARED}
+          />
         </>
       );
     case "matrix":
@@ -183,6 +195,7 @@ export function RankingView({ by, style, part = "leaderboard" }: ModelsSearch): 
   }
   const shown = parts.includes(part) ? part : "leaderboard";
   const tables = [...new Set([shown, ...parts])].map((each) => (each === "matrix" ? "win_matrix" : each));
+  const further = (["style", "comparisons", "contradictions"] as const).filter((each) => report[each]?.length);
   const controls = (
     <>
       <Checkbox
@@ -198,9 +211,22 @@ export function RankingView({ by, style, part = "leaderboard" }: ModelsSearch): 
       headline={rankingHeadline(report)}
       detail={describeBasis(report)}
       basis={report}
-      download={{ kind: "models", tables: style ? [...tables, "style"] : tables }}
+      judged={report}
+      download={{ kind: "models", tables: [...tables, ...further] }}
       controls={controls}
     >
+      {report.contradictions.slice(0, CONTRADICTIONS_SHOWN).map((found) => (
+        <Notice
+          key={`${found.winner} ${found.loser}`}
+          action={
+            <PairsLink model={found.winner} against={found.loser}>
+              See their pairs
+            </PairsLink>
+          }
+        >
+          {describeContradiction(found)}
+        </Notice>
+      ))}
       <Parts parts={parts} />
       <Part part={shown} report={report} />
     </Frame>

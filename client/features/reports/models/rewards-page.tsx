@@ -1,6 +1,7 @@
 import { Gauge } from "lucide-react";
 import type { ReactNode } from "react";
 import type { BestOfN, RewardsReport, Truth } from "../../../../shared/api/models.ts";
+import { rewardsHeadline } from "../../../../shared/wording/headlines.ts";
 import { distinctNames } from "../../../../shared/wording/judges.ts";
 import { TRUTH_NAMES } from "../../../../shared/wording/models.ts";
 import { figure, interval, plural } from "../../../../shared/wording/numbers.ts";
@@ -13,7 +14,6 @@ import { GetVerdicts } from "../../ai/judging/get-verdicts.tsx";
 import { Breakdown } from "./figures.tsx";
 import { GainAgainstGold, GainCurves } from "./gain-charts.tsx";
 import { OnGold, Picks } from "./reward-tables.tsx";
-import { rewardsHeadline } from "./wording.ts";
 
 const WORTH_NAMES: Record<Truth, string> = {
   rankings: "Share of the others that the pick beats",

@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { type Duel, MARGINS, type VersusReport } from "../../../../shared/api/models.ts";
+import { versusHeadline } from "../../../../shared/wording/headlines.ts";
 import { asReward, describeBasis, describeMargins } from "../../../../shared/wording/models.ts";
 import { figure, formatCount } from "../../../../shared/wording/numbers.ts";
 import { useApi, useProjectParams } from "../../../lib/queries.ts";
@@ -10,7 +11,6 @@ import { type Column, Table } from "../../../ui/table.tsx";
 import { Breakdown, InGroup } from "./figures.tsx";
 import { Choice, Frame, NoVotes, VotesOf } from "./frame.tsx";
 import type { ModelsSearch } from "./search.ts";
-import { versusHeadline } from "./wording.ts";
 
 type Margin = (typeof MARGINS)[number];
 

@@ -1,14 +1,11 @@
 import { count, eq, isNotNull, max, sum } from "drizzle-orm";
 import type { JudgeReport, JudgeScore } from "../../../../shared/api/judges.ts";
 import { REJECTIONS } from "../../../../shared/api/runs.ts";
-import { ClusteredMean } from "../../../../shared/stats/clustered-mean.ts";
-import { holm } from "../../../../shared/stats/multiple-tests.ts";
-import { distinctNames } from "../../../../shared/wording/judges.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import { requireRelease } from "../../../core/project/releases.ts";
 import type { Reader } from "../../../db/database.ts";
 import { ANSWERED } from "../../ai/runs/calls.ts";
-import { rankable, sharedItems } from "../models/shared-items.ts";
+import { compareJudges, rankable, sharedItems } from "../models/shared-items.ts";
 import { filterPanel, sourcesOf } from "../models/sources.ts";
 import { byName } from "../people/agreement.ts";
 import { funnelOf } from "../people/gold.ts";
@@ -29,30 +26,6 @@ function callTotals(reader: Reader, project: Project) {
     .where(eq(projectId, project.id))
     .groupBy(judgeId, status, replaced)
     .orderBy(status);
-}
-
-/** Each two judges on the gold pairs that both answered, the better one first. */
-function pairedTests(ranked: Scorecard[], goldPrompts: Int32Array): JudgeReport["comparisons"] {
-  const names = distinctNames(ranked.map(({ judge }) => judge));
-  const nameOf = (card: Scorecard): string => names[ranked.indexOf(card)] as string;
-  const tests = ranked.flatMap((first, place) =>
-    ranked.slice(place + 1).map((second) => {
-      const gap = new ClusteredMean();
-      const [ours, theirs] = [first.answered, second.answered];
-      goldPrompts.forEach((prompt, pair) => {
-        if (ours.has(pair) && theirs.has(pair))
-          gap.add({ place: prompt }, ours.shareRight(pair) - theirs.shareRight(pair));
-      });
-      return {
-        first: nameOf(first),
-        second: nameOf(second),
-        difference: gap.estimate("They share no gold pair."),
-        p: gap.pairedPValue(),
-      };
-    }),
-  );
-  const adjusted = holm(tests.map(({ p }) => p));
-  return tests.map((test, place) => ({ ...test, p: adjusted[place] ?? 1 }));
 }
 
 /** A release freezes only its winners, so figures that need the project's other labels are left out for it. */
@@ -105,8 +78,13 @@ export async function judgeReport(reader: Reader, project: Project, releaseName?
     gold,
     shared_pairs: shared.length,
     judges,
-    comparisons: pairedTests(
-      cards.filter((card) => ranked.includes(card)),
+    comparisons: compareJudges(
+      cards
+        .filter((card) => ranked.includes(card))
+        .map(({ judge, answered }) => ({
+          ...judge,
+          creditOn: (pair) => (answered.has(pair) ? answered.shareRight(pair) : null),
+        })),
       goldPrompts,
     ),
     human_ceiling: ceiling,

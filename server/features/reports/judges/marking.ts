@@ -12,9 +12,9 @@ import type { Project } from "../../../core/project/lock.ts";
 import { type ReleaseRow, scanRelease } from "../../../core/project/releases.ts";
 import { inStage } from "../../../core/state/in-stage.ts";
 import { among, type Reader } from "../../../db/database.ts";
-import { answerBy } from "../models/sources.ts";
+import { answerBy, modelKey } from "../models/sources.ts";
 import { HumanCeiling, isUnchosen, unchosenPairs } from "./human-ceiling.ts";
-import { type GoldPair, modelKey, type Scorecard } from "./scorecard.ts";
+import type { GoldPair, Scorecard } from "./scorecard.ts";
 
 const FACTS = [
   "task",

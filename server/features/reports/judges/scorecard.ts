@@ -10,7 +10,7 @@ import { NumberList } from "../../../../shared/stats/number-list.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
 import type { JudgeAnswer } from "../../../core/answers/judge-answers.ts";
 import type { ScannedPair } from "../../../core/content/scan.ts";
-import type { Source } from "../models/sources.ts";
+import { ownModelKeys, type Source } from "../models/sources.ts";
 import { byName } from "../people/agreement.ts";
 
 const NOT_ON_GOLD = "The judge has answered no gold pair.";
@@ -25,10 +25,6 @@ export interface GoldPair extends Pick<ScannedPair, "task" | "winner" | "longer"
   /** People's mean rating toward the winner, rounded; null without labels. */
   strength: number | null;
 }
-
-/** "openai/GPT-4o" and "gpt4o" are one model. */
-export const modelKey = (name: string | null): string =>
-  (name?.split("/").at(-1) ?? "").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 const newShare = (): Proportion => new Proportion();
 
@@ -84,7 +80,7 @@ export class Scorecard {
   private readonly ownModels: string[];
 
   constructor(readonly judge: Source) {
-    this.ownModels = [judge.model, judge.name].map(modelKey).filter((key) => key !== "");
+    this.ownModels = ownModelKeys(judge);
   }
 
   /** Every gold pair is added, answered or not. */

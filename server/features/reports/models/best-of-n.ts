@@ -5,7 +5,7 @@ import { correlationOverJudges, type Point } from "../../../../shared/stats/corr
 import { Proportion } from "../../../../shared/stats/proportion.ts";
 import { WeightedMean } from "../../../../shared/stats/weighted-mean.ts";
 import type { Choices, Decided, Entry } from "./choices.ts";
-import { bestFirst, NOT_RANKED, sharedItems } from "./shared-items.ts";
+import { bestFirst, compareJudges, type Marked, NOT_RANKED, sharedItems } from "./shared-items.ts";
 
 const ALL_ALIKE = "In every set, the responses are equally good.";
 const EVERY_SIZE_UP_TO = 10;
@@ -14,9 +14,10 @@ const EVERY_SIZE_UP_TO = 10;
 function accuracyOn(
   contests: Decided[],
   { responsesOf }: Entry,
-): { picks: Proportion; twos: Proportion; chances: number[] } {
+): { picks: Proportion; twos: Proportion; chances: number[]; credits: (number | undefined)[] } {
   const [picks, twos, chances] = [new Proportion(), new Proportion(), [] as number[]];
-  for (const contest of contests) {
+  const credits = new Array<number | undefined>(contests.length);
+  for (const [place, contest] of contests.entries()) {
     const responses = responsesOf(contest);
     const { right, of } = twosInOrder(responses);
     if (of === 0) continue;
@@ -24,8 +25,9 @@ function accuracyOn(
     picks.add(contest.prompt, credit);
     twos.add(contest.prompt, right, of);
     chances.push(chance);
+    credits[place] = credit;
   }
-  return { picks, twos, chances };
+  return { picks, twos, chances, credits };
 }
 
 function curveOf(
@@ -59,21 +61,25 @@ export function bestOfN(truth: Truth, choices: Choices, onGold: RewardsReport["j
     (size) => size <= EVERY_SIZE_UP_TO || size === most || Number.isInteger(Math.log2(size)),
   );
 
-  const judges = entries.map((entry): BestOfN["judges"][number] => {
-    const { source, answered, failures, responsesOf } = entry;
-    const { picks, twos, chances } = accuracyOn(contests.filter(answered.has), entry);
-    const shared = sharedBy(entry);
-    return {
-      name: source.name,
-      kind: source.kind,
-      accuracy: picks.estimate(ALL_ALIKE),
-      shared_accuracy: accuracyOn(shared, entry).picks.estimate(shared.length > 0 ? ALL_ALIKE : NOT_RANKED),
-      chance: chances.length > 0 ? mean(chances) : null,
-      pairwise_accuracy: twos.estimate(ALL_ALIKE),
-      failures,
-      curve: curveOf(shared, sizes, responsesOf),
-    };
-  });
+  const judges = entries
+    .map((entry): BestOfN["judges"][number] & Pick<Marked, "creditOn"> => {
+      const { source, answered, failures, responsesOf } = entry;
+      const { picks, twos, chances } = accuracyOn(contests.filter(answered.has), entry);
+      const shared = sharedBy(entry);
+      const { picks: sharedPicks, credits } = accuracyOn(shared, entry);
+      return {
+        name: source.name,
+        kind: source.kind,
+        accuracy: picks.estimate(ALL_ALIKE),
+        shared_accuracy: sharedPicks.estimate(shared.length > 0 ? ALL_ALIKE : NOT_RANKED),
+        chance: chances.length > 0 ? mean(chances) : null,
+        pairwise_accuracy: twos.estimate(ALL_ALIKE),
+        failures,
+        curve: curveOf(shared, sizes, responsesOf),
+        creditOn: (set) => credits[set] ?? null,
+      };
+    })
+    .sort(bestFirst);
   const points = judges.flatMap(({ name, kind, curve }): Point[] => {
     const accuracy = onGold.find((judge) => judge.name === name && judge.kind === kind)?.shared_accuracy.value ?? null;
     const gain = curve.at(-1)?.gain.value ?? null;
@@ -87,7 +93,11 @@ export function bestOfN(truth: Truth, choices: Choices, onGold: RewardsReport["j
     smallest: contests.reduce((fewest, { size }) => Math.min(fewest, size), Number.POSITIVE_INFINITY),
     largest: largestOf(contests),
     ceiling: perfect.map(({ n, worth }) => ({ n, worth })),
-    judges: judges.sort(bestFirst),
+    judges: judges.map(({ creditOn: _, ...judge }) => judge),
+    comparisons: compareJudges(
+      judges.filter(({ shared_accuracy }) => shared_accuracy.value !== null),
+      Int32Array.from(sharedBy(), ({ prompt }) => prompt.place),
+    ),
     correlation: correlationOverJudges(points, new Set(sharedBy().map(({ prompt }) => prompt.place)).size),
   };
 }

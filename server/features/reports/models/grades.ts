@@ -1,9 +1,11 @@
 // MT-Bench's figures: the mean of a judge's grades, with its failures left out and counted.
-import type { GradesReport } from "../../../../shared/api/models.ts";
+import { type GradesReport, MODELS_IN_MATRIX } from "../../../../shared/api/models.ts";
 import { entryOf, groupBy } from "../../../../shared/group.ts";
 import type { PromptInTurn } from "../../../../shared/stats/by-prompt.ts";
 import { ClusteredMean } from "../../../../shared/stats/clustered-mean.ts";
+import { Comparisons } from "../../../../shared/stats/gaps.ts";
 import { NumberList } from "../../../../shared/stats/number-list.ts";
+import { PromptMeans } from "../../../../shared/stats/prompt-means.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
 import { currentJudges } from "../../../core/answers/judges.ts";
 import { type ScoredResponse, scanScored, scoredPrompts, scoreRanges } from "../../../core/answers/own-scores.ts";
@@ -12,13 +14,19 @@ import type { Project } from "../../../core/project/lock.ts";
 import type { Reader } from "../../../db/database.ts";
 import type { AnswerCheck } from "../../candidates/pool.ts";
 import { byName } from "../people/agreement.ts";
+import { Ballot } from "./ballot.ts";
 import { Column, numberIn, rowsSortedBy } from "./column.ts";
 import { checkedPrompts, failedGenerations } from "./exact-answers.ts";
+import { opinionOf, peoplesRanks } from "./opinion.ts";
+import { MOST_MODELS, rankBy } from "./ranking.ts";
 import { namesOf, requireSource, type Source } from "./sources.ts";
+import { collectVotes } from "./votes.ts";
 
 type Bounds = readonly [least: number, most: number];
 const ONE_TO_TEN: Bounds = [1, 10];
 const UNBOUNDED: Bounds = [Number.NEGATIVE_INFINITY, Number.POSITIVE_INFINITY];
+
+const NO_SHARED_PROMPT = "They share no prompt.";
 
 class Marks {
   private readonly grades = new ClusteredMean();
@@ -59,6 +67,7 @@ class ModelMarks {
   readonly all = new Marks();
   readonly byTurn = new Map<number, Marks>();
   readonly byCategory = new Map<string, Marks>();
+  readonly byPrompt = { mean: new PromptMeans(), accuracy: new PromptMeans() };
   gradedPrompts = 0;
 
   within(category: string | null): Marks[] {
@@ -124,8 +133,10 @@ class Markbook {
       const own = this.marksOf(response);
       if (!own) continue;
       graded.add(own);
-      for (const { score } of countedScores(grades))
+      for (const { score } of countedScores(grades)) {
         for (const marks of own.within(response.prompt.category)) marks.addGrade(prompt, score);
+        if (score !== null) own.byPrompt.mean.add(prompt, score);
+      }
       for (const grade of grades) {
         const turn = grade.turn || response.prompt.turn;
         if (turn > 0) entryOf(own.byTurn, turn, () => new Marks()).addGrade(prompt, grade.score);
@@ -157,9 +168,21 @@ class Markbook {
       const own = entryOf(this.models, model, () => new ModelMarks());
       note(own, unit, category, "unstated");
     }
-    for (const row of rowsSortedBy(prompts.values()))
-      for (const marks of owners.at(row).within(categories.at(row)))
-        marks.addAnswer({ place: prompts.at(row) }, answers.at(row));
+    for (const row of rowsSortedBy(prompts.values())) {
+      const [own, prompt, answer] = [owners.at(row), { place: prompts.at(row) }, answers.at(row)];
+      for (const marks of own.within(categories.at(row))) marks.addAnswer(prompt, answer);
+      own.byPrompt.accuracy.add(prompt, Number(answer === "right"));
+    }
+  }
+
+  /** Tests every two of `listed` that have the figure, the best first. Too many for that get no test. */
+  compare(listed: GradesReport["models"][number]["by_category"], field: "mean" | "accuracy"): Comparisons {
+    const known = listed
+      .filter((model) => model[field].value !== null)
+      .sort((one, other) => (other[field].value as number) - (one[field].value as number));
+    const names = known.length > MOST_MODELS ? [] : namesOf(known);
+    const means = names.map((name) => (this.models.get(name) as ModelMarks).byPrompt[field]);
+    return new Comparisons(names, (one, other) => (means[one] as PromptMeans).leadOver(means[other] as PromptMeans));
   }
 
   /** A response that names no model is only counted. */
@@ -168,6 +191,12 @@ class Markbook {
     this.unnamed.add(id);
     return null;
   }
+}
+
+/** People give no grades on a judge's scale, so their figure is their ranking. */
+async function peoplesRanking(reader: Reader, project: Project): Promise<ReturnType<typeof rankBy>> {
+  const ballot = new Ballot(null, project.scale);
+  return rankBy(ballot, await collectVotes(reader, project, [ballot]), []);
 }
 
 export async function gradesReport(reader: Reader, project: Project, { by }: { by?: string }): Promise<GradesReport> {
@@ -188,24 +217,44 @@ export async function gradesReport(reader: Reader, project: Project, { by }: { b
   const { models, unnamed } = book;
   const bounds = judge?.isGrader ? ONE_TO_TEN : UNBOUNDED;
   const lowest = -Number.MAX_VALUE;
+  const listed = [...models]
+    .map(([name, { all, byTurn, byCategory }]) => ({
+      ...all.named(name, bounds),
+      by_turn: [...byTurn]
+        .map(([turn, marks]) => ({ turn, ...marks.graded(bounds) }))
+        .sort((one, other) => one.turn - other.turn),
+      by_category: [...byCategory].map(([category, marks]) => marks.named(category, bounds)).sort(byName),
+    }))
+    .sort(
+      (one, other) =>
+        (other.mean.value ?? lowest) - (one.mean.value ?? lowest) ||
+        (other.accuracy.value ?? -1) - (one.accuracy.value ?? -1) ||
+        byName(one, other),
+    );
+  const graded = namesOf(listed.filter(({ mean }) => mean.value !== null));
+  const people = graded.length > 0 ? await peoplesRanking(reader, project) : null;
+  const peoplesRank = peoplesRanks(people?.standings ?? []);
+  const tests = book.compare(listed, "mean");
+  const comparisons = tests.list(NO_SHARED_PROMPT, MODELS_IN_MATRIX);
   return {
     by: judge?.name ?? null,
     judges: namesOf(graders),
+    opinion: await opinionOf(
+      reader,
+      project,
+      judge ?? null,
+      graded,
+      people && graded.some(peoplesRank) ? people.basis : null,
+    ),
     unnamed: unnamed.size,
     same_prompts: [...models.values()].every(({ gradedPrompts }) => [0, book.gradedPrompts].includes(gradedPrompts)),
-    models: [...models]
-      .map(([name, { all, byTurn, byCategory }]) => ({
-        ...all.named(name, bounds),
-        by_turn: [...byTurn]
-          .map(([turn, marks]) => ({ turn, ...marks.graded(bounds) }))
-          .sort((one, other) => one.turn - other.turn),
-        by_category: [...byCategory].map(([category, marks]) => marks.named(category, bounds)).sort(byName),
-      }))
-      .sort(
-        (one, other) =>
-          (other.mean.value ?? lowest) - (one.mean.value ?? lowest) ||
-          (other.accuracy.value ?? -1) - (one.accuracy.value ?? -1) ||
-          byName(one, other),
-      ),
+    // The graded models come first, so their places here are those in the tests.
+    models: listed.map((model, place) => ({
+      ...model,
+      rank_range: model.mean.prompts > 1 && comparisons.length > 0 ? tests.rankRange(place) : null,
+      people: peoplesRank(model.name),
+    })),
+    comparisons,
+    accuracy_comparisons: book.compare(listed, "accuracy").list(NO_SHARED_PROMPT, MODELS_IN_MATRIX),
   };
 }

@@ -7,7 +7,7 @@ import { Proportion } from "../../../../shared/stats/proportion.ts";
 import { byName } from "../people/agreement.ts";
 import { Column } from "./column.ts";
 import type { JudgedPair } from "./contests.ts";
-import { bestFirst, NOT_RANKED, sharedItems } from "./shared-items.ts";
+import { bestFirst, compareJudges, NOT_RANKED, rankable, sharedItems } from "./shared-items.ts";
 import { type Source, STOPPED_EARLY } from "./sources.ts";
 
 /** One source's answers on the gold pairs. */
@@ -114,6 +114,15 @@ export class OnGold {
         helped_filter: kind === "verdicts" && panel.includes(name),
       };
     });
-    return { gold: rows.length, shared_pairs: sharedBy().length, macro_over: field, judges: judges.sort(bestFirst) };
+    const inOrder = judges.toSorted(bestFirst);
+    const ranked = rankable(entries);
+    const marked = inOrder.flatMap((judge) => {
+      const entry = ranked.find((each) => each === entries[judges.indexOf(judge)]);
+      if (!entry) return [];
+      const { given, right } = entry;
+      return { ...judge, creditOn: (row: number) => (given[row] ? (right[row] as number) / given[row] : null) };
+    });
+    const comparisons = compareJudges(marked, prompts.values());
+    return { gold: rows.length, shared_pairs: sharedBy().length, macro_over: field, judges: inOrder, comparisons };
   }
 }

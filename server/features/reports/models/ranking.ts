@@ -1,11 +1,10 @@
 import { MODELS_IN_MATRIX, type ModelsReport, STYLE_MEASURES } from "../../../../shared/api/models.ts";
-import { groupBy } from "../../../../shared/group.ts";
 import { RANKING_PARTS, type RankingPart } from "../../../../shared/ranking-parts.ts";
 import { noEstimate } from "../../../../shared/stats/estimate.ts";
 import { type Games, playersOf, rowsBy, votesIn } from "../../../../shared/stats/games.ts";
-import { rankModels, rankRange } from "../../../../shared/stats/model-ranking.ts";
+import { compareModels, contradictions, HeadToHead } from "../../../../shared/stats/model-comparisons.ts";
+import { rankModels } from "../../../../shared/stats/model-ranking.ts";
 import { rankingAgreement, resampled } from "../../../../shared/stats/ranking-agreement.ts";
-import { WinRecord } from "../../../../shared/stats/win-record.ts";
 import { formatCount } from "../../../../shared/wording/numbers.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import type { Reader } from "../../../db/database.ts";
@@ -13,32 +12,25 @@ import { byName } from "../people/agreement.ts";
 import { Ballot } from "./ballot.ts";
 import type { Column } from "./column.ts";
 import type { Matches } from "./matches.ts";
+import { opinionOf, peoplesRanks } from "./opinion.ts";
 import { namesOf, requireSource, type Source, sourcesOf } from "./sources.ts";
 import { collectVotes } from "./votes.ts";
 
 /** The fit takes time in proportion to the cube of this. */
-const MOST_MODELS = 500;
+export const MOST_MODELS = 500;
+const MOST_CONTRADICTIONS = 20;
 const PEOPLE_BIASED = "People's ranking lacks the easy pairs until the audit has labels.";
 
 type Slice = Omit<ModelsReport["by_turn"][number], "turn">;
 
-/** `listed` are the models to cover, best first. */
-function winMatrix(games: Games, listed: string[]): ModelsReport["matrix"] {
-  const places = new Map(listed.map((name, place) => [name, place]));
-  const placeOf = games.names.map((name) => places.get(name) ?? Number.NaN);
-  const cells = groupBy(games.rows, (row) => {
-    const [a, b] = [placeOf[games.a[row] as number] as number, placeOf[games.b[row] as number] as number];
-    return Math.min(a, b) * listed.length + Math.max(a, b);
-  });
-  cells.delete(Number.NaN);
-  return [...cells]
-    .sort((one, other) => one[0] - other[0])
-    .map(([cell, rows]) => {
-      const place = Math.floor(cell / listed.length);
-      const record = new WinRecord(placeOf.indexOf(place));
-      for (const row of rows) record.add(games, row);
-      return { first: listed[place] as string, second: listed[cell % listed.length] as string, ...record.figures() };
-    });
+/** `listed` are the models to cover: the first few of those that `direct` knows, or all. */
+function winMatrix(direct: HeadToHead, listed: string[]): ModelsReport["matrix"] {
+  return listed.flatMap((first, place) =>
+    listed.slice(place + 1).flatMap((second, step) => {
+      const record = direct.record(place, place + 1 + step);
+      return record ? [{ first, second, ...record }] : [];
+    }),
+  );
 }
 
 /** A ranking of its own for each value in `column`. */
@@ -50,7 +42,7 @@ function slices<Key>(games: Games, column: Column<Key | null>): [Key, Slice][] {
   });
 }
 
-function rankBy(ballot: Ballot, matches: Matches, sources: Source[]) {
+export function rankBy(ballot: Ballot, matches: Matches, sources: Source[]) {
   const { basis, games: all } = ballot.close(matches, sources);
   const models = playersOf(all).players.length;
   if (models > MOST_MODELS)
@@ -88,11 +80,13 @@ export async function modelsReport(
   const chosen = by === undefined ? null : requireSource(sources, by);
   const isAsked = (each: RankingPart): boolean => part === undefined || part === each;
   const judges = namesOf(sources).map((name) => requireSource(sources, name));
-  const voters = isAsked("correlations") ? [null, ...judges] : [chosen];
+  const voters = isAsked("correlations") ? [null, ...judges] : [...new Set([null, chosen])];
   const ballots = voters.map((source) => new Ballot(source, project.scale));
   const matches = await collectVotes(reader, project, ballots, style);
   const shown = rankBy(ballots[voters.indexOf(chosen)] as Ballot, matches, sources);
-  const rankingOf = (ballot: Ballot): Ranked => (ballot.source === chosen ? shown : rankBy(ballot, matches, sources));
+  const people = chosen ? rankBy(ballots[0] as Ballot, matches, sources) : shown;
+  const rankingOf = (ballot: Ballot): Ranked =>
+    ballot.source === chosen ? shown : ballot.source ? rankBy(ballot, matches, sources) : people;
 
   const { basis, games, standings } = shown;
   const varies = (column: Column<unknown>): boolean =>
@@ -110,14 +104,22 @@ export async function modelsReport(
     slices(games, column)
       .map(([name, slice]) => ({ name, ...slice }))
       .sort(byName);
-  const elos = standings.map(({ elo }) => elo);
+  const direct = new HeadToHead(games, standings);
+  const tests = compareModels(shown, direct);
+  const peoplesRank = peoplesRanks(chosen ? people.standings : []);
+  const names = namesOf(standings);
   return {
     ...basis,
-    models: standings.map(({ swings: _, above: __, ...model }) => ({
+    opinion: await opinionOf(reader, project, chosen, names, names.some(peoplesRank) ? people.basis : null),
+    models: standings.map(({ swings: _, above: __, ...model }, place) => ({
       ...model,
-      rank_range: rankRange(model.elo, elos),
+      rank_range: model.elo.low === null ? null : tests.rankRange(place),
+      people: peoplesRank(model.name),
     })),
-    matrix: wants("matrix") ? winMatrix(games, namesOf(part ? standings.slice(0, MODELS_IN_MATRIX) : standings)) : [],
+    comparisons: tests.list("Their gap has no finite rating, and they never met.", MODELS_IN_MATRIX),
+    // Ratings at equal style are meant to differ from the votes as they were cast.
+    contradictions: style ? [] : contradictions(shown, direct, tests).slice(0, MOST_CONTRADICTIONS),
+    matrix: wants("matrix") ? winMatrix(direct, part ? names.slice(0, MODELS_IN_MATRIX) : names) : [],
     by_category: wants("by_category") ? named(matches.category) : [],
     by_task: wants("by_task") ? named(matches.task) : [],
     by_turn: (wants("by_turn") ? slices(games, matches.turn) : [])

@@ -15,6 +15,14 @@ export const STOPPED_EARLY =
 
 export const namesOf = (rows: readonly { name: string }[]): string[] => [...new Set(rows.map(({ name }) => name))];
 
+/** "openai/GPT-4o" and "gpt4o" are one model. */
+export const modelKey = (name: string | null): string =>
+  (name?.split("/").at(-1) ?? "").toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+/** By `modelKey`, the names under which a judge would meet its own responses. */
+export const ownModelKeys = ({ model, name }: Source): string[] =>
+  [model, name].map(modelKey).filter((key) => key !== "");
+
 export const answerBy = ({ id, kind }: Source, answers: JudgeAnswer[]): JudgeAnswer | undefined =>
   answers.find((answer) => answer.judgeId === id && answer.kind === kind);
 
