@@ -1,13 +1,21 @@
-import type { BestOfN, GradesReport, ModelsReport, RewardsReport, VersusReport } from "../../shared/api/models.ts";
+import {
+  type BestOfN,
+  type GradesReport,
+  MARGINS,
+  type ModelsReport,
+  type RewardsReport,
+  type VersusReport,
+} from "../../shared/api/models.ts";
 import { rewardTables } from "../../shared/report-tables/judges.ts";
 import { gradeTables, modelTables, versusTables } from "../../shared/report-tables/models.ts";
-import { estimateAs } from "../../shared/report-tables/table.ts";
+import { estimateAs, type ReportTable, SHARE } from "../../shared/report-tables/table.ts";
 import type { Estimate } from "../../shared/stats/estimate.ts";
 import {
   describeContradiction,
   gradesHeadline,
   rankingHeadline,
   rewardsHeadline,
+  versusHeadline,
 } from "../../shared/wording/headlines.ts";
 import {
   asElo,
@@ -96,17 +104,38 @@ export function describeModels(report: ModelsReport): string {
   );
 }
 
+/** In files `win_rate` is MM-AlignBench's, for the programs that read it. In words it always takes a tie as half. */
+function withSpokenNames({ columns, rows }: ReportTable): ReportTable {
+  return {
+    columns: { ...columns, outright_wins: SHARE },
+    rows: rows.map((row) => ({
+      ...row,
+      outright_wins: row.win_rate,
+      win_rate: row.win_rate_ties_half,
+    })),
+  };
+}
+
 export function describeVersus(report: VersusReport): string {
   const { models } = report;
   if (models.length === 0) return whyEmpty(report);
+  const figures = withSpokenNames(versusTables.models(report));
+  const besidePeople = report.opinion?.people ? ["people_reward"] : [];
   return blocks(
+    `${versusHeadline(report)}.`,
+    describeOpinion(report),
     report.bias,
-    printed(versusTables.models(report)),
+    printed(figures, "model", "reference", "reward", ...besidePeople, "win_rate", "p_holm", "clearly_better"),
+    printed(figures, "model", "outright_wins", ...MARGINS, "failures"),
     grid(
       "win rate, reward",
       versusTables
         .by_category(report)
-        .rows.map((row) => [row.model, row.category, `${bare(row.win_rate, asShare)}, ${bare(row.reward, asReward)}`]),
+        .rows.map((row) => [
+          row.model,
+          row.category,
+          `${bare(row.win_rate_ties_half, asShare)}, ${bare(row.reward, asReward)}`,
+        ]),
     ),
     `${describeBasis(report)}\n${describeMargins(report)}`,
   );

@@ -101,18 +101,24 @@ const duel = z.object({
   name: z.string(),
   counts: z.record(z.enum(MARGINS), z.int()),
   failures: z.int(),
+  /** MM-AlignBench's, in which a tie is no win. The pages call it outright wins. */
   win_rate: estimate,
+  /** The win rate of every other report, in which a tie is half. */
+  win_rate_ties_half: estimate,
   reward: estimate,
 });
 export type Duel = z.infer<typeof duel>;
 
 export const versusReport = basis.extend({
+  opinion,
   reference: z.string().nullable(),
   /** The models that `reference` can name. */
   references: z.array(z.string()),
   /** The size of rating from which a vote is "much better"; null if votes have no strength. */
   much_better_from: z.number().nullable(),
-  models: z.array(duel.extend({ by_category: z.array(duel) })),
+  models: z.array(duel.extend({ by_category: z.array(duel), people: duel.nullable() })),
+  /** Each model's reward, tested against 0. The reference is always `second`. */
+  comparisons: z.array(comparison),
 });
 export type VersusReport = z.infer<typeof versusReport>;
 

@@ -120,14 +120,23 @@ const DUEL = {
   worse: COUNT,
   much_worse: COUNT,
   failures: COUNT,
+  win_rate_ties_half: SHARE,
 };
+const PEOPLES_DUEL = { people_reward: DUEL.reward, people_win_rate_ties_half: SHARE };
 
 export const versusTables = {
-  models: ({ models, reference }: VersusReport) =>
-    tableOf(
-      named(models).map((row) => ({ ...row, ...row.counts, reference })),
-      { model: TEXT, ...DUEL },
-    ),
+  models: ({ models, reference, comparisons, opinion }: VersusReport): ReportTable => ({
+    rows: named(models).map((row, place) => ({
+      ...row,
+      ...row.counts,
+      reference,
+      p_holm: comparisons[place]?.p,
+      clearly_better: comparisons[place]?.better,
+      people_reward: row.people?.reward,
+      people_win_rate_ties_half: row.people?.win_rate_ties_half,
+    })),
+    columns: { model: TEXT, ...DUEL, p_holm: P_VALUE, clearly_better: TEXT, ...(opinion?.people && PEOPLES_DUEL) },
+  }),
   by_category: ({ models, reference }: VersusReport) =>
     tableOf(
       byCategory(models).map((row) => ({ ...row, ...row.counts, reference })),

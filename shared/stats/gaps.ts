@@ -43,6 +43,14 @@ export function estimateOf({ value, variance, n, prompts, whyUnmeasured }: Gap):
   return { value, low: value - half, high: value + half, n, prompts };
 }
 
+/** How far an estimate is above `level`, if its interval was built on Fisher's z scale from -`bound` to `bound`. */
+export function gapOnFisherScale({ value, low, high, n, prompts }: Estimate, level: number, bound = 1): Gap | null {
+  if (value === null || low === null || high === null) return null;
+  const z = (point: number): number => Math.atanh(point / bound);
+  const [lead, error] = [z(value) - z(level), (z(high) - z(low)) / 2 / criticalT(prompts - 1)];
+  return Number.isFinite(lead + error) ? { value: lead, variance: error ** 2, n, prompts, differing: prompts } : null;
+}
+
 /** Tests every two of a list that is ranked best first. All are known by their places in it. */
 export class Comparisons {
   private readonly gaps: (Gap | null)[] = [];

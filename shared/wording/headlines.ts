@@ -49,13 +49,13 @@ export function describeContradiction(found: Contradiction): string {
   return `${winner} beats ${loser} head to head, ${formatCount(wins)} to ${formatCount(losses)} (${pValue(p)}), yet ${place}. Its win rate there is ${asShare(win_rate.value ?? 0)}, where their ratings predict ${asShare(expected_win_rate)}, because a rating also counts every other opponent.`;
 }
 
-export function versusHeadline({ models, reference }: VersusReport): string {
-  const ahead = models.filter(({ reward }) => (reward.low ?? 0) > 0).map(({ name }) => name);
+export function versusHeadline({ comparisons, reference, by }: VersusReport): string {
+  const ahead = comparisons.filter(({ first, better }) => better === first).map(({ first }) => first);
   if (ahead.length > 0)
-    return `${listed(ahead)} ${ahead.length === 1 ? "does" : "do"} clearly better than ${reference}`;
-  if (models.every(({ reward }) => (reward.high ?? 0) < 0))
-    return `${reference} does clearly better than every model that it met`;
-  return `No model does clearly better than ${reference}`;
+    return asOpinionOf(by, `${listed(ahead)} ${ahead.length === 1 ? "does" : "do"} clearly better than ${reference}`);
+  if (comparisons.every(({ better }) => better === reference))
+    return asOpinionOf(by, `${reference} does clearly better than every model that it met`);
+  return asOpinionOf(by, `${by === null ? "No" : "no"} model does clearly better than ${reference}`);
 }
 
 export function gradesHeadline(report: GradesReport): string {

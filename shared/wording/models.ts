@@ -1,5 +1,6 @@
 // What the pages and the commands say of models and reward models.
 
+import type { Comparison } from "../api/endpoint.ts";
 import type {
   Basis,
   BestOfN,
@@ -79,11 +80,12 @@ export function describeOpinion({ by, opinion }: { by: string | null; opinion: O
 
 export function describeMargins({ much_better_from, failures }: VersusReport): string {
   return sentences(
-    "A tie is no win. Reward is 100 for much better, 50 for better, and as much below 0 for worse.",
+    "In the win rate a tie is half. Outright wins, MM-AlignBench's figure, count it as no win.",
+    "Reward is 100 for much better, 50 for better, and as much below 0 for worse.",
     much_better_from === null
       ? "These votes have no strength, so it stays within 50 either way."
       : `Much better is a rating of ${much_better_from}.`,
-    failures > 0 && "A failure earns what a tie does.",
+    failures > 0 && "A failure is left out of the win rate, and otherwise earns what a tie does.",
   );
 }
 
@@ -101,3 +103,7 @@ export function describeSets({ sets, shared_sets, smallest, largest }: BestOfN):
     shared_sets < sets && `Judges are ranked, and gains measured, on the ${formatCount(shared_sets)} that they share.`,
   );
 }
+
+/** What a model's test against the reference found, from the model's side. */
+export const verdictOf = ({ first, better }: Comparison): string =>
+  better === null ? "no clear gap" : better === first ? "clearly better" : "clearly worse";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { type Duel, MARGINS, type VersusReport } from "../../../../shared/api/models.ts";
 import { versusHeadline } from "../../../../shared/wording/headlines.ts";
-import { asReward, describeBasis, describeMargins } from "../../../../shared/wording/models.ts";
+import { asReward, describeBasis, describeMargins, verdictOf } from "../../../../shared/wording/models.ts";
 import { figure, formatCount } from "../../../../shared/wording/numbers.ts";
 import { useApi, useProjectParams } from "../../../lib/queries.ts";
 import { EstimateText, shareCell } from "../../../ui/figures.tsx";
@@ -24,7 +24,7 @@ const LOOKS: Record<Margin, { name: string; fill: string }> = {
 
 function Split({ counts }: Pick<Duel, "counts">): ReactNode {
   return (
-    <div className="flex h-3.5 min-w-32 gap-px overflow-hidden rounded-sm" aria-hidden>
+    <div className="flex h-3.5 min-w-20 gap-px overflow-hidden rounded-sm" aria-hidden>
       {MARGINS.filter((margin) => counts[margin] > 0).map((margin) => (
         <div key={margin} className={LOOKS[margin].fill} style={{ flexGrow: counts[margin] }} />
       ))}
@@ -33,7 +33,8 @@ function Split({ counts }: Pick<Duel, "counts">): ReactNode {
 }
 
 function Duels({ report }: { report: VersusReport }): ReactNode {
-  const { models, reference, much_better_from, failures, audit_weighted } = report;
+  const { models, reference, much_better_from, failures, audit_weighted, by, opinion } = report;
+  const verdicts = new Map(report.comparisons.map((test) => [test.first, verdictOf(test)]));
   const margins = MARGINS.filter((margin) => much_better_from !== null || !margin.startsWith("much"));
   const counts = margins.map(
     (margin): Column<Duel> => ({
@@ -51,7 +52,7 @@ function Duels({ report }: { report: VersusReport }): ReactNode {
   return (
     <Card
       title={`Against ${reference}`}
-      note={`${describeMargins(report)}${audit_weighted ? " The counts are not weighted." : ""}`}
+      note={`${describeMargins(report)} A gap is clear if a test of the reward says so, corrected for the number of models.${audit_weighted ? " The counts are not weighted." : ""}`}
     >
       <Table
         rows={models}
@@ -65,9 +66,17 @@ function Duels({ report }: { report: VersusReport }): ReactNode {
               </PairsLink>
             ),
           },
-          { header: "Reward", cell: ({ reward }) => <EstimateText estimate={reward} unit={asReward} /> },
-          { header: "Win rate", cell: ({ win_rate }) => shareCell(win_rate) },
-          { header: "Votes", layout: "w-1/5", cell: (model) => <Split counts={model.counts} /> },
+          {
+            header: by === null ? "Reward" : "Judge's reward",
+            cell: ({ name, reward }) => <EstimateText estimate={reward} unit={asReward} note={verdicts.get(name)} />,
+          },
+          Boolean(opinion?.people) && {
+            header: "People's reward",
+            cell: ({ people }) => (people ? <EstimateText estimate={people.reward} unit={asReward} /> : "–"),
+          },
+          { header: "Win rate", cell: ({ win_rate_ties_half }) => shareCell(win_rate_ties_half) },
+          { header: "Outright wins", cell: ({ win_rate }) => shareCell(win_rate) },
+          { header: "Votes", layout: "w-1/6", cell: (model) => <Split counts={model.counts} /> },
           ...counts,
           failures > 0 && { header: "Failed", kind: "number", cell: (model) => formatCount(model.failures) },
         ]}
@@ -101,6 +110,7 @@ export function VersusView({ by, reference }: ModelsSearch): ReactNode {
       headline={versusHeadline(report)}
       detail={describeBasis(report)}
       basis={report}
+      judged={report}
       download={{ kind: "versus", report }}
       controls={controls}
     >
@@ -114,11 +124,11 @@ export function VersusView({ by, reference }: ModelsSearch): ReactNode {
             {category}
           </PairsLink>
         )}
-        cell={({ reward, win_rate }) => (
+        cell={({ reward, win_rate_ties_half: { value } }) => (
           <>
             <InGroup estimate={reward} format={asReward} />
             <span className="block whitespace-nowrap text-muted text-xs">
-              wins {figure(win_rate.value ?? 0, "share")}
+              {value !== null && `win rate ${figure(value, "share")}`}
             </span>
           </>
         )}
