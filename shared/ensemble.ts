@@ -2,6 +2,7 @@ import type { Order } from "./orientation.ts";
 import type { Side, Winner } from "./scales.ts";
 
 export const DEFAULT_THRESHOLD = 0.9;
+export const DEFAULT_PRECISION = 0.9;
 const DEFAULT_AUDIT = { share: 0.05, atLeast: 50, maxShare: 0.25 };
 
 export interface Vote {
@@ -11,15 +12,25 @@ export interface Vote {
   winner: Winner | null;
 }
 
-/** The side that makes a pair easy, or null for a hard pair. Ties and failures count against both sides. */
-export function easySide(votes: readonly Vote[], threshold: number): Side | null {
+/** A panel's verdicts on one pair. `bothOrders` counts the judges that answered in both. */
+export type Tally = Record<Side | "total" | "bothOrders", number>;
+
+/**
+ * The side that makes a pair easy, or null for a hard pair. Ties and failures count against both sides. It takes two
+ * judges, unless the labels have shown that the panel's one judge may filter alone.
+ */
+export function sideOf({ a, b, total, bothOrders }: Tally, threshold: number, isAlone: boolean): Side | null {
+  if (bothOrders < (isAlone ? 1 : 2)) return null;
+  return a / total >= threshold ? "a" : b / total >= threshold ? "b" : null;
+}
+
+export function easySide(votes: readonly Vote[], threshold: number, isAlone = false): Side | null {
   const answered = votes.filter((vote) => vote.winner !== null);
-  const answeredBothOrders = answered.filter(
+  const { length: bothOrders } = answered.filter(
     (vote) => vote.order === "ab" && answered.some((other) => other.judgeId === vote.judgeId && other.order === "ba"),
   );
-  if (answeredBothOrders.length < 2) return null;
-  const share = (side: Side): number => votes.filter((vote) => vote.winner === side).length / votes.length;
-  return (["a", "b"] as const).find((side) => share(side) >= threshold) ?? null;
+  const count = (side: Side): number => votes.filter((vote) => vote.winner === side).length;
+  return sideOf({ a: count("a"), b: count("b"), total: votes.length, bothOrders }, threshold, isAlone);
 }
 
 export type Unasked = Omit<Vote, "winner">;
@@ -34,9 +45,10 @@ export function easySideWithout(
   unasked: readonly Unasked[],
   threshold: number,
   optional: readonly Unasked[] = [],
+  isAlone = false,
 ): { side: Side | null; undecided: boolean } {
   const sideIf = (winner: Vote["winner"], missing: readonly Unasked[]): Side | null =>
-    easySide([...votes, ...missing.map((question) => ({ ...question, winner }))], threshold);
+    easySide([...votes, ...missing.map((question) => ({ ...question, winner }))], threshold, isAlone);
   const side = sideIf(null, unasked);
   const missing = [...unasked, ...optional];
   const couldBe = missing.length > 0 && (sideIf("a", missing) ?? sideIf("b", missing)) !== null;

@@ -25,6 +25,7 @@ import { DEFAULT_MAX_MINUTES, workCaveats, workHeadline, workRules } from "../..
 import type { Actor } from "../core/project/events.ts";
 import { Refusal } from "../errors.ts";
 import type { Services } from "../platform/services.ts";
+import { describeCandidates } from "./filter.ts";
 import { describeJudges } from "./judge-report.ts";
 import { describeGrades, describeModels, describeRewards, describeVersus } from "./model-reports.ts";
 import { blocks, printed } from "./report-text.ts";
@@ -143,6 +144,7 @@ const IN_WORDS: { [Kind in ReportKind]: (report: ReportOf<Kind>) => string } = {
   annotators,
   work,
   adaptive,
+  filter: describeCandidates,
   judges: describeJudges,
   mistakes,
   models: describeModels,
@@ -176,6 +178,11 @@ export function addReportCommand(program: Command): void {
     .option("--style", "for models: control for length and style")
     .option("--after <n>", "for mistakes: the next page", asNumber)
     .option("--max-labels <n>", "for adaptive: the cap to replay with", asNumber)
+    .option(
+      "--precision <share>",
+      "for filter: the share of easy pairs that people must uphold (default: 0.9)",
+      asNumber,
+    )
     .option("--batch <name>", "for progress, agreement and gold: only this batch's pairs")
     .option("--from <date>", "for work: the first day")
     .option("--to <date>", "for work: the last day, which is included")
@@ -193,7 +200,14 @@ export function addReportCommand(program: Command): void {
       const { reportJob } = await import("../features/reports/reports.ts");
       const { out, maxLabels, after, release, by, reference, style, batch, from, to, timeZone, maxMinutes } = flags;
       const { max_labels } = checked(projectChanges, { max_labels: maxLabels });
-      const scope = checked(reportOptions, { batch, from, to, time_zone: timeZone, max_minutes: maxMinutes });
+      const scope = checked(reportOptions, {
+        precision: flags.precision,
+        batch,
+        from,
+        to,
+        time_zone: timeZone,
+        max_minutes: maxMinutes,
+      });
       const options = { release, by, reference, style, max_labels, after: checked(rowId.optional(), after), ...scope };
       refuseUnusedOptions(kind, options);
       if (kind === "mistakes" && !by) throw new Refusal("invalid", "Name the judge with --by.");

@@ -2,10 +2,12 @@
 // it. For a new entry the compiler asks for a builder in server/features/reports/reports.ts, tables in
 // shared/report-tables/index.ts and a text in server/cli/report.ts.
 import { z } from "zod";
+import { DEFAULT_PRECISION } from "../ensemble.ts";
 import { RANKING_PARTS } from "../ranking-parts.ts";
 import { DEFAULT_MAX_MINUTES } from "../wording/work.ts";
 import { annotatorReport } from "./annotators.ts";
 import { type EndpointTable, inProject, rowId, shortText } from "./endpoint.ts";
+import { filterReport, wantedPrecision } from "./filter.ts";
 import { judgeReport, mistakes } from "./judges.ts";
 import { gradesReport, modelsReport, rewardsReport, versusReport } from "./models.ts";
 import { adaptiveReport, agreementReport, goldReport, progressReport } from "./reports.ts";
@@ -26,6 +28,11 @@ export const reportOptions = z.object({
   part: z.enum(RANKING_PARTS).optional().describe("Compute only the leaderboard and this part. Default: all parts"),
   after: rowId.optional(),
   max_labels: z.coerce.number<number>().int().min(1).max(15).optional(),
+  precision: z.coerce
+    .number<number>()
+    .pipe(wantedPrecision)
+    .optional()
+    .describe(`The share of easy pairs that people must uphold. Default: ${DEFAULT_PRECISION}`),
   batch: shortText.optional().describe("Only this batch's pairs"),
   from: shortText.optional().describe("The first day, such as 2027-01-31"),
   to: shortText.optional().describe("The last day, which is included"),
@@ -52,6 +59,9 @@ export const REPORTS = {
   work: report("Each person's answers and hours, to pay from", workReport, { from, to, time_zone, max_minutes }),
   adaptive: report("What adaptive overlap would have saved and changed on the labels so far", adaptiveReport, {
     max_labels,
+  }),
+  filter: report("How much each filter would set aside, and how often people would overturn it", filterReport, {
+    precision: reportOptions.shape.precision,
   }),
   judges: report("Judges scored against gold, or against a release", judgeReport, { release }),
   mistakes: report("The gold pairs that a judge got wrong, with its reasoning and the people's", mistakes, {

@@ -1,4 +1,5 @@
 import type { ReportKind, ReportOf } from "../api/report-kinds.ts";
+import { filterTables } from "./filter.ts";
 import { judgeTables, mistakeTables, rewardTables } from "./judges.ts";
 import { gradeTables, modelTables, versusTables } from "./models.ts";
 import { adaptiveTables, agreementTables, annotatorTables, goldTables, progressTables, workTables } from "./people.ts";
@@ -12,6 +13,7 @@ export const REPORT_TABLES: { [Kind in ReportKind]: Record<string, (report: Repo
   annotators: annotatorTables,
   work: workTables,
   adaptive: adaptiveTables,
+  filter: filterTables,
   judges: judgeTables,
   mistakes: mistakeTables,
   models: modelTables,

@@ -3,6 +3,14 @@ import { type Estimate, noEstimate, withoutInterval } from "./estimate.ts";
 import { PromptTotals } from "./prompt-totals.ts";
 import { criticalT } from "./student-t.ts";
 
+/** Wilson's interval for a share of `size` independent observations, at the critical value `t`. */
+export function wilson(value: number, size: number, t: number): { low: number; high: number } {
+  const shrink = 1 + t ** 2 / size;
+  const centre = (value + t ** 2 / (2 * size)) / shrink;
+  const half = (t * Math.sqrt((value * (1 - value)) / size + t ** 2 / (4 * size ** 2))) / shrink;
+  return { low: value === 0 ? 0 : centre - half, high: value === 1 ? 1 : centre + half };
+}
+
 /**
  * A pooled share whose observations are grouped by prompt.
  *
@@ -27,10 +35,6 @@ export class Proportion {
     // At 0% or 100% the data say nothing of how alike a prompt's observations are, so each prompt counts once.
     const size = hits === 0 || hits === n ? prompts : Math.min(n, (value * (1 - value)) / variance);
 
-    const t = criticalT(prompts - 1);
-    const shrink = 1 + t ** 2 / size;
-    const centre = (value + t ** 2 / (2 * size)) / shrink;
-    const half = (t * Math.sqrt((value * (1 - value)) / size + t ** 2 / (4 * size ** 2))) / shrink;
-    return { value, low: hits === 0 ? 0 : centre - half, high: hits === n ? 1 : centre + half, n, prompts };
+    return { value, ...wilson(value, size, criticalT(prompts - 1)), n, prompts };
   }
 }

@@ -2,7 +2,6 @@
 // through the API, so add to them and rename nothing. A new row number in a payload needs a link in archive/tables.ts.
 import type { Role } from "../api/endpoint.ts";
 import type { Revealed } from "../api/feedback.ts";
-import type { FilterResult } from "../api/filter.ts";
 import type { ImportResult } from "../api/imports.ts";
 import type { PairAction } from "../api/quality.ts";
 import type { AskResult } from "../api/slates.ts";
@@ -11,6 +10,7 @@ import type { Side, Winner } from "../scales.ts";
 import type { SlateKind } from "../slates.ts";
 import { aRole } from "./access.ts";
 import { describeReveal } from "./feedback.ts";
+import { describeFiltering } from "./filter.ts";
 import { describeImport } from "./imports.ts";
 import { plural } from "./numbers.ts";
 import { describeAsk, describeReported, SUBJECT } from "./slates.ts";
@@ -66,8 +66,7 @@ const SENTENCES = {
   paired: ({ pairs, strategy, seed }: { pairs: number; strategy: string; seed: number }) =>
     `Made ${plural(pairs, "pair")} by the strategy ${strategy}, with seed ${seed}`,
   pairing_undone: ({ pairs }: { pairs: number }) => `Undid the making of ${plural(pairs, "pair")}`,
-  filtered: ({ threshold, judges, easy, audit }: Pick<FilterResult, "threshold" | "judges" | "easy" | "audit">) =>
-    `Filtered at ${threshold} by ${judges.join(", ")}: ${easy} easy, ${audit} of them in the audit`,
+  filtered: describeFiltering,
   batch_changed({
     name,
     created,

@@ -1,6 +1,84 @@
 // Apart from format.ts, which the labelling page loads.
-import type { FilterResult } from "../api/filter.ts";
-import { plural } from "./numbers.ts";
+import type { FilterReport, FilterResult, FilterRow } from "../api/filter.ts";
+import { figure, formatCount, interval, plural } from "./numbers.ts";
+
+/** A threshold or a precision, as it was typed. */
+export const percent = (share: number): string => `${Number((share * 100).toFixed(4))}%`;
+
+/** Rounded down, so that a bound that falls short never reads as the wanted precision. */
+export const boundText = (atLeast: number): string => figure(Math.floor(atLeast * 1000) / 1000, "share");
+
+export const filterName = ({ judges, threshold }: Pick<FilterRow, "judges" | "threshold">): string =>
+  judges.length === 1 ? `${judges[0]} alone` : `${judges.join(", ")} at ${percent(threshold)}`;
+
+export const OVERTURN_RULE =
+  "People overturn a pair when more of its labels choose the other side than the judges' side, even if it has only one. Precision is the share that they do not overturn, leaving out the pairs on which they are tied.";
+
+export function errorText(row: Pick<FilterRow, "overturned" | "precision_at_least">): string {
+  const { overturned, precision_at_least } = row;
+  if (overturned.value === null || precision_at_least === null)
+    return `Its precision is unknown. ${overturned.reason ?? ""}`.trim();
+  return `People overturn ${figure(overturned.value, "share")} of its pairs (${interval(overturned, "share")}, n = ${formatCount(overturned.n)}), and its precision is at least ${boundText(precision_at_least)}.`;
+}
+
+/** What to do when no filter meets the precision. */
+function outlookText({ state, labels_to_go, candidates, labelled }: FilterReport): string {
+  const labels = plural(labels_to_go ?? 0, "more label");
+  const why = labelled === 0 ? "No judged pair has a label yet." : (candidates[0]?.overturned.reason ?? "");
+  return {
+    met: "",
+    more_labels: `About ${labels} would tell, if people go on answering as they have.`,
+    unmeasured: `${why} ${labels_to_go === null ? "The project has too few pairs or prompts to show so high a precision." : `It takes at least ${labels}.`}`,
+    too_few_pairs: "Labelling every remaining pair would probably not show it either. Ask for a lower precision.",
+    unlikely: "On the labels so far, more of them are unlikely to show it. Ask for less, or try a better judge.",
+    too_wrong: "People overturn too many pairs for more labels to help. Ask for less, or try a better judge.",
+    nothing_easy:
+      "No pair would be set aside. That takes judges that chose the same side in both orders, so run them or import both orders.",
+  }[state];
+}
+
+/** The report's answer. With `isNamed`, the lead named the judges or the threshold, so the report holds no others. */
+export function filterAnswer(report: FilterReport, isNamed = false): { headline: string; detail: string } {
+  const { suggested, candidates, pairs, state } = report;
+  const wanted = `a precision of ${percent(report.precision)}`;
+  if (suggested) {
+    return {
+      headline: `A filter can set aside ${formatCount(suggested.easy)} of ${plural(pairs, "pair")} with ${wanted}`,
+      detail: `It uses ${filterName(suggested)}. ${errorText(suggested)}`,
+    };
+  }
+  const [nearest] = candidates
+    .filter(({ precision_at_least }) => precision_at_least !== null)
+    .sort((one, other) => (other.precision_at_least ?? 0) - (one.precision_at_least ?? 0));
+  const yet = state === "more_labels" || state === "unmeasured" ? " yet" : "";
+  const panel = candidates[0]?.judges ?? [];
+  const subject = panel.length === 1 ? `${panel[0]} alone` : panel.join(", ");
+  return {
+    headline: isNamed ? `The labels do not${yet} show ${wanted} for ${subject}` : `No filter meets ${wanted}${yet}`,
+    detail: [
+      nearest && candidates.length > 1 && `The nearest uses ${filterName(nearest)}.`,
+      nearest && errorText(nearest),
+      outlookText(report),
+    ]
+      .filter(Boolean)
+      .join(" "),
+  };
+}
+
+export function whyNotMet(report: FilterReport, isNamed: boolean): string {
+  const { headline, detail } = filterAnswer(report, isNamed);
+  return `${headline}. ${detail}`;
+}
+
+/** The log's sentence. */
+export function describeFiltering(
+  run: Pick<FilterResult, "threshold" | "judges" | "easy" | "audit" | "measured">,
+): string {
+  const { threshold, judges, easy, audit, measured } = run;
+  const wanted = measured?.wanted ? ` It had to meet ${percent(measured.wanted)}.` : "";
+  const error = measured && measured.precision_at_least !== null ? `. ${errorText(measured)}${wanted}` : "";
+  return `Filtered at ${threshold} by ${judges.join(", ")}: ${easy} easy, ${audit} of them in the audit${error}`;
+}
 
 /** Why some pairs are neither easy nor hard, if asking judges would help. */
 export function missingVerdicts({ undecided = 0, waiting_for = [], judges }: FilterResult): string | undefined {
@@ -14,7 +92,8 @@ export function filterCaveats(result: FilterResult): string[] {
   const { judges, easy, gold_set_aside, turned_hard, new_to_draw, not_judged = 0, undecided = 0, dry_run } = result;
   return [
     judges.length < 2 &&
-      "A pair is easy only if two judges answered it in both orders, so one judge sets nothing aside.",
+      !result.measured?.wanted &&
+      "One judge sets nothing aside until the labels show that it meets a precision. Ask for one, or add a second judge.",
     not_judged > undecided &&
       `${plural(not_judged - undecided, "pair")} cannot be judged or labelled, because media are missing.`,
     gold_set_aside > 0 &&

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { accessibilityFaults } from "../support/browser.ts";
 import { withBrowser } from "../support/browser-suite.ts";
-import { pairRows, verdictRows } from "../support/data.ts";
+import { goodSide, labelRows, pairRows, verdictRows } from "../support/data.ts";
 
 const suite = withBrowser();
 
@@ -42,4 +42,33 @@ test.each([[["x", "y"]], [[]]])("the page works when only %j of the applied pane
   await page.getByRole("button", { name: "Apply filter" }).click();
   await page.getByText("Applied.", { exact: true }).waitFor();
   expect((await suite.site.admin.get(`/api/projects/${project}/filter`)).applied.judges).toEqual(judges);
+});
+
+test("the lead sees the trade-off, asks for another precision, and applies a row in one step", async () => {
+  const rows = pairRows(200);
+  // "x" is wrong on every tenth pair, where "y" sees a tie, as it does on every third.
+  const verdicts = rows.flatMap(({ id }, place) =>
+    verdictRows(id, {
+      x: place % 10 ? goodSide(id) : "b",
+      y: place % 10 && place % 3 ? goodSide(id) : "tie",
+    }),
+  );
+  const labels = rows.slice(0, 150).flatMap(({ id }) => labelRows(id, [goodSide(id) === "a" ? -2 : 2]));
+  const project = await suite.site.project({ "p.jsonl": rows, "v.jsonl": verdicts, "l.jsonl": labels });
+  const page = await (await suite.profile(suite.site.admin)).newPage();
+  await page.goto(`/projects/${project}/filter`);
+  await page
+    .getByRole("heading", { name: "A filter can set aside 120 of 200 pairs with a precision of 90%" })
+    .waitFor();
+  expect(await page.getByRole("row", { name: /^x alone/ }).innerText()).toContain("Not sure enough alone");
+  expect(await accessibilityFaults(page)).toEqual([]);
+
+  await page.getByLabel("Wanted precision").fill("80");
+  await page.waitForURL(/precision=/);
+  await page.getByRole("row", { name: /^x Suggested/ }).waitFor();
+  await page.getByRole("button", { name: "Apply x alone" }).dblclick();
+  await page.getByRole("heading", { name: /^The filter set aside 200 easy pairs/ }).waitFor();
+  await page.getByRole("row", { name: /^x Suggested In force/ }).waitFor();
+  const { events } = await suite.site.admin.get(`/api/projects/${project}/log`);
+  expect(events.filter(({ type }) => type === "filtered")).toMatchObject([{ payload: { measured: { wanted: 0.8 } } }]);
 });

@@ -1,23 +1,40 @@
 import { Funnel } from "lucide-react";
 import type { ReactNode } from "react";
 import type { FilterResult, FilterState } from "../../../shared/api/filter.ts";
-import { DEFAULT_THRESHOLD } from "../../../shared/ensemble.ts";
-import { filterCaveats, missingVerdicts } from "../../../shared/wording/filter.ts";
+import { DEFAULT_PRECISION, DEFAULT_THRESHOLD } from "../../../shared/ensemble.ts";
+import {
+  boundText,
+  errorText,
+  filterAnswer,
+  filterCaveats,
+  missingVerdicts,
+  percent,
+} from "../../../shared/wording/filter.ts";
 import { formatCount, plural } from "../../../shared/wording/numbers.ts";
 import { listOf, numeral, oneOf, useAddress, useAddressField } from "../../lib/address.ts";
 import { api } from "../../lib/api.ts";
 import { useApi, useChange, useLatest, useProjectParams } from "../../lib/queries.ts";
 import { dateTime } from "../../ui/amounts.tsx";
 import { Button } from "../../ui/button.tsx";
+import { DownloadReport } from "../../ui/download-report.tsx";
 import { EstimateStat, Stat, Stats } from "../../ui/figures.tsx";
 import { Checkbox, Failed, TextField } from "../../ui/form.tsx";
-import { Card, Empty, Notice, Page } from "../../ui/page.tsx";
+import { Card, Empty, Loading, Notice, Page } from "../../ui/page.tsx";
 import { GetVerdicts } from "../ai/judging/get-verdicts.tsx";
+import { TradeOff } from "./trade-off.tsx";
 
 const fromPercent = (text: string): number => Number((Number(text) / 100).toFixed(8));
+const inPercent = (share: number): string => percent(share).slice(0, -1);
+
+/** What holds for whichever filter is applied, from the table or from the form. */
+interface Terms {
+  precision: number;
+  audit: number | undefined;
+  isWrong: boolean;
+}
 
 function Preview({ result }: { result: FilterResult }): ReactNode {
-  const { not_judged = 0 } = result;
+  const { easy, not_judged = 0 } = result;
   const missing = missingVerdicts(result);
   return (
     <>
@@ -36,6 +53,7 @@ function Preview({ result }: { result: FilterResult }): ReactNode {
         <Stat name="Hard" value={formatCount(result.hard)} note="for people to decide" />
         {not_judged > 0 && <Stat name="Not judged yet" value={formatCount(not_judged)} note="verdicts are missing" />}
       </Stats>
+      {result.measured && easy > 0 && <p>{errorText(result.measured)}</p>}
       {missing && <Notice action={<GetVerdicts aside />}>{missing}</Notice>}
       {filterCaveats(result).map((caveat) => (
         <Notice key={caveat}>{caveat}</Notice>
@@ -50,36 +68,35 @@ function firstPanel({ judges, applied }: FilterState): string[] {
   return left.length >= Math.min(2, applied?.judges.length ?? 2) ? left : judges;
 }
 
-function FilterForm({ state }: { state: FilterState }): ReactNode {
+function FilterForm({ state, terms }: { state: FilterState; terms: Terms }): ReactNode {
   const { params } = useProjectParams();
   const [chosen, setJudges] = useAddress("judges", firstPanel(state), listOf(oneOf(state.judges)));
   const judges = state.judges.filter((name) => chosen.includes(name));
-  const percentInForce = Number(((state.applied?.threshold ?? DEFAULT_THRESHOLD) * 100).toFixed(6));
-  const threshold = useAddressField("threshold", String(percentInForce), numeral);
-  const audit = useAddressField("audit", "", numeral);
+  const threshold = useAddressField("threshold", inPercent(state.applied?.threshold ?? DEFAULT_THRESHOLD), numeral);
   const options = {
     judges,
     threshold: fromPercent(threshold.value),
-    audit: audit.value === "" ? undefined : fromPercent(audit.value),
+    audit: terms.audit,
+    precision: judges.length === 1 ? terms.precision : undefined,
   };
   const mistake =
     (judges.length === 0 && "Choose the judges to filter by.") ||
-    (!(options.threshold > 0.5 && options.threshold <= 1) && "The threshold is above 50% and at most 100%.") ||
-    (!((options.audit ?? 0) >= 0 && (options.audit ?? 0) <= 1) && "The audit is from 0% to 100%.");
+    (!(options.threshold > 0.5 && options.threshold <= 1) && "The threshold is above 50% and at most 100%.");
+  const canRun = !mistake && !terms.isWrong;
   const preview = useLatest(
     "POST /api/projects/:project/filter",
     { params, body: { ...options, dry_run: true } },
-    !mistake,
+    canRun,
   );
   const apply = useChange(() => api("POST /api/projects/:project/filter", { params, body: options }));
 
   return (
     <Card
-      title={state.applied ? "Run the filter again" : "Preview"}
+      title="Choose the judges and the threshold yourself"
       note="Nothing changes until you apply it. Earlier audit draws and all labels are kept."
     >
       <div className="flex flex-col gap-4 px-4 pt-1 pb-4">
-        <div className="grid gap-4 sm:grid-cols-[2fr_1fr_1fr]">
+        <div className="grid gap-4 sm:grid-cols-[3fr_1fr]">
           <fieldset className="min-w-0">
             <legend className="mb-1 font-medium">Judges</legend>
             <div className="flex flex-wrap gap-x-5">
@@ -103,18 +120,9 @@ function FilterForm({ state }: { state: FilterState }): ReactNode {
             max={100}
             {...threshold}
           />
-          <TextField
-            label="Audit, %"
-            hint="Easy pairs that people label anyway."
-            placeholder="Automatic"
-            type="number"
-            min={0}
-            max={100}
-            {...audit}
-          />
         </div>
         <Failed error={mistake ? new Error(mistake) : (preview.error ?? apply.error)} />
-        {preview.data && !mistake && (
+        {preview.data && canRun && !preview.isError && (
           <div aria-live="polite" aria-busy={preview.isPlaceholderData} className="flex flex-col gap-3">
             <Preview result={preview.data} />
           </div>
@@ -122,7 +130,7 @@ function FilterForm({ state }: { state: FilterState }): ReactNode {
         <div className="flex items-center gap-3">
           <Button
             variant="primary"
-            disabled={Boolean(mistake) || !preview.data || preview.isPlaceholderData}
+            disabled={!canRun || preview.isError || !preview.data || preview.isPlaceholderData}
             busy={apply.isPending}
             onClick={() => apply.mutate()}
           >
@@ -144,7 +152,7 @@ function InForce({ state, applied }: { state: FilterState; applied: FilterResult
       <Stat
         name="Easy"
         value={formatCount(gold.easy)}
-        note={`${plural(applied.judges.length, "judge")}, at ${Number((applied.threshold * 100).toFixed(2))}%`}
+        note={`${plural(applied.judges.length, "judge")}, at ${percent(applied.threshold)}`}
         set="easy"
       />
       <Stat name="Hard" value={formatCount(state.hard)} note="the judges did not agree" set="hard" />
@@ -157,22 +165,43 @@ function InForce({ state, applied }: { state: FilterState; applied: FilterResult
         />
       )}
       <Stat name="In the audit" value={formatCount(gold.audit)} note="easy, but people check" set="audit" />
-      <EstimateStat name="Overturned by people" estimate={gold.easy_overturned} unit="share" />
+      <EstimateStat name="Overturned by a consensus" estimate={gold.easy_overturned} unit="share" />
     </Stats>
   );
+}
+
+function shownThen({ measured }: FilterResult): string {
+  const atLeast = measured?.precision_at_least;
+  return atLeast ? `, when the labels showed a precision of at least ${boundText(atLeast)}` : "";
 }
 
 export function FilterPage(): ReactNode {
   const here = useProjectParams();
   const state = useApi("GET /api/projects/:project/filter", here);
   const { applied } = state;
+  const precision = useAddressField("precision", inPercent(applied?.measured?.wanted ?? DEFAULT_PRECISION), numeral);
+  const audit = useAddressField("audit", "", numeral);
+  const shares = {
+    precision: fromPercent(precision.value),
+    audit: audit.value === "" ? undefined : fromPercent(audit.value),
+  };
+  const mistake =
+    (!(shares.precision > 0.5 && shares.precision < 1) && "The precision is above 50% and below 100%.") ||
+    (!((shares.audit ?? 0) >= 0 && (shares.audit ?? 0) <= 1) && "The audit is from 0% to 100%.");
+  const query = { precision: shares.precision };
+  const hasJudges = state.judges.length > 0;
+  const measured = useLatest("GET /api/projects/:project/reports/filter", { ...here, query }, hasJudges && !mistake);
+  const report = measured.data;
+  const answer = report && filterAnswer(report);
+  // Without labels the page is still about filtering, and not about a precision that nothing can show yet.
+  const opening = !applied && report && report.labelled > 0 ? answer : undefined;
   const gone = applied?.judges.filter((name) => !state.judges.includes(name)) ?? [];
-  if (state.judges.length === 0 && !applied) {
+  if (!hasJudges && !applied) {
     return (
       <Page name="Filter" headline="Filter">
         <Empty icon={Funnel} title="No verdicts to filter by" actions={<GetVerdicts />}>
-          With two or more judges' verdicts in both orders, the pairs they agree on can be set aside. Without them,
-          people label every pair.
+          With judges' verdicts in both orders, the pairs they agree on can be set aside. Without them, people label
+          every pair.
         </Empty>
       </Page>
     );
@@ -183,12 +212,13 @@ export function FilterPage(): ReactNode {
       headline={
         applied
           ? `The filter set aside ${plural(applied.easy, "easy pair")} and saved ${plural(applied.labels_saved, "label")}`
-          : "Set aside the pairs that the judges agree on"
+          : (opening?.headline ?? "Set aside the pairs that the judges agree on")
       }
       detail={
         applied
-          ? `Applied ${dateTime(applied.at)}. Pairs imported since then go to people until you run it again.`
-          : "People then label the hard pairs, and a random audit of the easy ones that shows how far the judges can be trusted."
+          ? `Applied ${dateTime(applied.at)}${shownThen(applied)}. Pairs imported since then go to people until you run it again.`
+          : (opening?.detail ??
+            "People then label the hard pairs, and a random audit of the easy ones that shows how far the judges can be trusted.")
       }
     >
       {applied && <InForce state={state} applied={applied} />}
@@ -197,7 +227,55 @@ export function FilterPage(): ReactNode {
           The filter in force still holds, but it used {gone.join(", ")}, whose current settings have no verdicts.
         </Notice>
       )}
-      {state.judges.length > 0 && <FilterForm state={state} />}
+      {report?.unfair_sample && <Notice>{report.unfair_sample}</Notice>}
+      {hasJudges && (
+        <Card
+          title="How much to set aside, and at what error"
+          note={
+            opening
+              ? "The more a filter sets aside, the more often people overturn it."
+              : answer && `${answer.headline}. ${answer.detail}`
+          }
+        >
+          <div className="flex flex-col gap-3 px-4 pt-1 pb-3">
+            <div className="grid max-w-xl gap-4 sm:grid-cols-2">
+              <TextField
+                label="Wanted precision, %"
+                hint="Easy pairs that people would uphold."
+                type="number"
+                min={51}
+                max={99.9}
+                step="any"
+                {...precision}
+              />
+              <TextField
+                label="Audit, %"
+                hint="Easy pairs that people label anyway."
+                placeholder="Automatic"
+                type="number"
+                min={0}
+                max={100}
+                {...audit}
+              />
+            </div>
+            <Failed error={mistake ? new Error(mistake) : measured.error} />
+          </div>
+          {measured.isLoading && <Loading />}
+          {report?.candidates.some(({ overturned }) => overturned.n > 0) && (
+            <TradeOff
+              report={report}
+              audit={shares.audit}
+              isOutdated={Boolean(mistake) || measured.isPlaceholderData}
+            />
+          )}
+        </Card>
+      )}
+      {hasJudges && <FilterForm state={state} terms={{ ...shares, isWrong: Boolean(mistake) }} />}
+      {report && report.candidates.length > 0 && (
+        <DownloadReport kind="filter" query={query} report={report}>
+          Every filter's figures
+        </DownloadReport>
+      )}
     </Page>
   );
 }

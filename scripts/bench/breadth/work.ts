@@ -49,6 +49,7 @@ export const WORK: Line[] = [
   { work: "report p annotators", reads: LABELS, on: PAIRED },
   { work: "report p work", reads: "labels" },
   { work: "report p adaptive", reads: LABELS, on: PEOPLE },
+  { work: "report p filter", reads: VERDICTS },
   { work: "report p judges", reads: VERDICTS, on: PAIRED },
   { work: "report p mistakes --by judge-0" },
   { work: "report p models", reads: LABELS, on: ["arena", "crowd", "scored"] },

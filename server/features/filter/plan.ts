@@ -12,6 +12,7 @@ import type { Reader } from "../../db/database.ts";
 import type { PanelJudge } from "../../db/schema/judges.ts";
 import type { PairPatch } from "../../db/schema/pairs.ts";
 import { shuffleKey } from "../../platform/hash.ts";
+import type { Choice } from "./choice.ts";
 
 interface Decision {
   pairId: number;
@@ -50,12 +51,13 @@ function missingFrom(votes: Vote[], judges: Judge[]): { unasked: Unasked[]; opti
 export async function planFilter(
   reader: Reader,
   project: Project,
-  judges: Judge[],
+  { judges, threshold, measured }: Choice,
   options: FilterOptions,
 ): Promise<Plan> {
   const { pairs } = reader.tables;
   const panel = judges.map(({ id, name }) => ({ id, name }));
   const onPanel = new Set(idsOf(panel));
+  const isAlone = judges.length === 1 && Boolean(measured?.wanted);
   const awaited = new Set<number>();
   const decisions: Decision[] = [];
   const entrants: { decision: Decision; lot: number }[] = [];
@@ -68,7 +70,7 @@ export async function planFilter(
     for (const pair of page) {
       const votes = (verdicts.get(pair.id) ?? []).filter(({ judgeId }) => onPanel.has(judgeId));
       const { unasked, optional } = missingFrom(votes, judges);
-      const { side, undecided } = easySideWithout(votes, unasked, options.threshold, optional);
+      const { side, undecided } = easySideWithout(votes, unasked, threshold, optional, isAlone);
       if (undecided && !pair.missingMedia) {
         undecidedPairs += 1;
         for (const { judgeId } of [...unasked, ...optional]) awaited.add(judgeId);
@@ -117,7 +119,8 @@ export async function planFilter(
     turned_hard: turnedHard,
     new_to_draw: entrants.length,
     judges: panel.map(({ name }) => name),
-    threshold: options.threshold,
+    threshold,
+    measured,
     dry_run: options.dry_run,
   };
   return { panel, decisions, result };

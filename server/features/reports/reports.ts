@@ -9,6 +9,7 @@ import type { Project } from "../../core/project/lock.ts";
 import { readJob } from "../../core/staging/settle.ts";
 import type { Reader } from "../../db/database.ts";
 import type { Job } from "../../platform/jobs.ts";
+import { filterReport } from "../filter/choice.ts";
 import { judgeReport } from "./judges/judges.ts";
 import { judgeMistakes } from "./judges/mistakes.ts";
 import { gradesReport } from "./models/grades.ts";
@@ -38,7 +39,9 @@ type Builder<Kind extends ReportKind> = (
 ) => Promise<ReportOf<Kind>>;
 
 /** Adds the warning to a report that rests on people's labels. A judge's votes and a release do not follow the queue. */
-function warned<Kind extends "agreement" | "judges" | "models" | "versus">(build: Builder<Kind>): Builder<Kind> {
+function warned<Kind extends "agreement" | "filter" | "judges" | "models" | "versus">(
+  build: Builder<Kind>,
+): Builder<Kind> {
   return async (reader, project, request) => {
     const report = await build(reader, project, request);
     if (request.by !== undefined || request.release !== undefined) return report;
@@ -55,6 +58,7 @@ const BUILDERS: { [Kind in ReportKind]: Builder<Kind> } = {
   annotators: annotatorReport,
   work: workReport,
   adaptive: (reader, project, { max_labels }) => adaptiveReport(reader, project, max_labels),
+  filter: warned<"filter">((reader, project, { precision }) => filterReport(reader, project, precision)),
   judges: warned<"judges">((reader, project, { release }) => judgeReport(reader, project, release)),
   mistakes: judgeMistakes,
   models: warned<"models">(modelsReport),

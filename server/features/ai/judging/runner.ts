@@ -22,8 +22,8 @@ import { makeCurrent, register, saveJudges, type Version, versionsOf } from "./v
 
 function chooseJudges(all: JudgeConfig[], options: RunOptions): JudgeConfig[] {
   const judges = chosenJudges(all, options);
-  if (options.scope === "filter" && (judges.length < 2 || options.samples > 1))
-    throw new Refusal("invalid", "Filtering takes two or more pairwise judges, and one sample.");
+  if (options.scope === "filter" && (judges.length === 0 || options.samples > 1))
+    throw new Refusal("invalid", "Filtering takes a pairwise judge, and one sample.");
   return judges;
 }
 

@@ -1,0 +1,21 @@
+import type { FilterReport } from "../api/filter.ts";
+import { boundText } from "../wording/filter.ts";
+import { COUNT, numberAs, SHARE, TEXT, tableOf } from "./table.ts";
+
+export const filterTables = {
+  candidates: ({ candidates }: FilterReport) =>
+    tableOf(
+      candidates.map((row) => ({ ...row, judges: row.judges.join(", ") })),
+      {
+        judges: TEXT,
+        threshold: TEXT,
+        easy: COUNT,
+        gold_set_aside: COUNT,
+        overturned: SHARE,
+        tied: SHARE,
+        precision_at_least: numberAs(boundText),
+        meets: TEXT,
+        in_force: TEXT,
+      },
+    ),
+};
