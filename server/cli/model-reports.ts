@@ -10,6 +10,7 @@ import { rewardTables } from "../../shared/report-tables/judges.ts";
 import { gradeTables, modelTables, versusTables } from "../../shared/report-tables/models.ts";
 import { estimateAs, type ReportTable, SHARE } from "../../shared/report-tables/table.ts";
 import type { Estimate } from "../../shared/stats/estimate.ts";
+import { describeAssist } from "../../shared/wording/assist.ts";
 import {
   describeContradiction,
   gradesHeadline,
@@ -90,6 +91,7 @@ export function describeModels(report: ModelsReport): string {
           `${name}: ${elo.reason}${group_elo.value === null ? "" : ` Within group ${group}: ${estimateAs(asElo).print(group_elo, {})}.`}`,
       )
       .join("\n"),
+    report.assist ? describeAssist(report.assist, "models") : null,
     `${describeBasis(report)} ${report.prompts > 1 ? "Intervals are 95%, with the prompt as the unit." : "An interval needs at least two prompts."}`,
     printed(modelTables.style(report)),
     gapsFromBest(modelTables.comparisons(report)),
@@ -137,6 +139,7 @@ export function describeVersus(report: VersusReport): string {
           `${bare(row.win_rate_ties_half, asShare)}, ${bare(row.reward, asReward)}`,
         ]),
     ),
+    report.assist ? describeAssist(report.assist, "versus") : null,
     `${describeBasis(report)}\n${describeMargins(report)}`,
   );
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { RANKING_PARTS } from "../ranking-parts.ts";
+import { assist } from "./assist.ts";
 import { comparison, estimate } from "./endpoint.ts";
 import { unfairSample } from "./reports.ts";
 
@@ -34,6 +35,8 @@ const comparisons = z.array(comparison);
 /** Whose votes a report rests on. */
 const basis = z.object({
   unfair_sample: unfairSample,
+  /** Only if judges' help was asked for. */
+  assist: assist.optional(),
   /** Null for people. */
   by: z.string().nullable(),
   /** The judges that `by` can name. */

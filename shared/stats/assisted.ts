@@ -1,6 +1,6 @@
 // People's estimates, narrowed by hints on all pairs. Each keeps the form of its own interval, with its floors and its
 // degrees of freedom, at the share of the variance that the hints leave. Where they leave about all, nothing changes.
-import { ELO_PER_LOGIT, type Fit, MEAN_ELO, type Rating } from "./bradley-terry.ts";
+import { ELO_PER_LOGIT, type Fit, fitBradleyTerry, MEAN_ELO, type Rating } from "./bradley-terry.ts";
 import type { Estimate } from "./estimate.ts";
 import { type Games, playersOf, votesIn } from "./games.ts";
 import { type Hints, predictedFit } from "./predicted-fit.ts";
@@ -29,10 +29,11 @@ function narrowed(estimate: Estimate, value: number, varianceShare: number): Est
   return { ...estimate, value, low: value - half, high: value + half };
 }
 
-/** `fit` is of `games` alone. Ratings are only comparable within one fit, so all are assisted or none. */
-export function assistedRatings(fit: Fit, games: Games, hints: Hints): Assisted<Fit> {
+/** Ratings are only comparable within one fit, so all are assisted or none. */
+export function assistedRatings(games: Games, hints: Hints): Assisted<Fit> {
+  const fit = fitBradleyTerry(games);
   if (!canHelp(games, hints)) return { result: fit, worth: 0 };
-  const { players, values, varianceShares, swings } = predictedFit(games, hints);
+  const { players, values, varianceShares, swings, varianceShareOfGap } = predictedFit(games, hints);
   const ratingAt = (place: number): Rating => fit.ratings.get(players[place] as number) as Rating;
   const shares = varianceShares.filter((_, place) => place < players.length && ratingAt(place).elo.low !== null);
   const share = shares.reduce((sum, each) => sum + each, 0) / shares.length;
@@ -51,8 +52,7 @@ export function assistedRatings(fit: Fit, games: Games, hints: Hints): Assisted<
   const { placeOf } = playersOf(games);
   const gapOf: Fit["gapOf"] = (first, second) => {
     const [gap, one, other] = [fit.gapOf(first, second), placeOf[first] as number, placeOf[second] as number];
-    // A gap's variance is about the sum of its two ratings', so the larger of their shares errs on the wide side.
-    const variance = gap.variance * Math.max(varianceShares[one] as number, varianceShares[other] as number);
+    const variance = gap.variance * varianceShareOfGap(one, other);
     return { ...gap, value: ELO_PER_LOGIT * ((values[one] as number) - (values[other] as number)), variance };
   };
   return { result: { ratings: new Map(ratings), style, gapOf }, worth: worthOf(votesIn(games), share) };

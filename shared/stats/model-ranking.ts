@@ -1,6 +1,6 @@
 // A ranking from any games. Where Bradley and Terry's model has no finite answer, it says what the votes do show.
 import { groupBy } from "../group.ts";
-import { BLOCKS, fitBradleyTerry, type Rating } from "./bradley-terry.ts";
+import { BLOCKS, type Fit, fitBradleyTerry, type Rating } from "./bradley-terry.ts";
 import { Chains } from "./chains.ts";
 import { type Estimate, noEstimate } from "./estimate.ts";
 import { type Games, playersOf, rowsBy } from "./games.ts";
@@ -46,7 +46,8 @@ function whyUnrated({ wins, ties, losses }: ReturnType<WinRecord["figures"]>, is
   return "Every vote across the gap to the next models went one way, so that gap has no finite rating.";
 }
 
-export function rankModels(games: Games): Ranking {
+/** `fitOf` rates the models of one group from the games among them. */
+export function rankModels(games: Games, fitOf: (games: Games) => Fit = fitBradleyTerry): Ranking {
   const { rows, wins, ties, losses, names } = games;
   const { players, placeOf } = playersOf(games);
   const placeOfA = (row: number): number => placeOf[games.a[row] as number] as number;
@@ -84,7 +85,7 @@ export function rankModels(games: Games): Ranking {
     .map(([head, members]) => {
       const own = within.get(head);
       const linked = countOf(places, (other) => met.leads(head, other));
-      return { head, members, linked, fit: own && fitBradleyTerry({ ...games, rows: own }) };
+      return { head, members, linked, fit: own && fitOf({ ...games, rows: own }) };
     })
     .sort((one, other) => other.members.length - one.members.length || other.linked - one.linked);
 

@@ -28,6 +28,8 @@ export interface PredictedFit {
   varianceShares: Float64Array;
   /** How far the value moves without each block of prompts. */
   swings: Matrix;
+  /** The same share for the gap between two players, by their places. */
+  varianceShareOfGap(one: number, other: number): number;
 }
 
 function designOf(votes: Games, rows: Int32Array, weight: Float64Array, leads: readonly Float64Array[]): Design {
@@ -101,6 +103,16 @@ function sensitivity(wide: Design, chances: Float64Array, size: number): Matrix 
 const totalOver = (rows: Int32Array, of: (row: number) => number): number =>
   rows.reduce((sum, row) => sum + of(row), 0);
 
+function shareOf(variance: number, unaided: number, pairs: number): number {
+  return ((unaided > 1e-18 ? variance / unaided : 1) * pairs + UNEXPLAINED_PAIRS) / (pairs + UNEXPLAINED_PAIRS);
+}
+
+/** The sum of the squared moves of a gap. Blocks serve here, as a sum for every two models on each prompt is too slow. */
+function apart(swings: Matrix, one: number, other: number): number {
+  const [ours, theirs] = [swings[one] as Float64Array, swings[other] as Float64Array];
+  return dot(ours, ours) - 2 * dot(ours, theirs) + dot(theirs, theirs);
+}
+
 /** Each measure of style over its root mean square, as in the fit of the votes alone. */
 function scaledStyle({ rows, style, weight }: Games): Float64Array[] {
   const all = totalOver(rows, (row) => weight[row] as number);
@@ -152,9 +164,14 @@ export function predictedFit(votes: Games, hints: Hints): PredictedFit {
   const unaided = new Stage(votes.prompt, votes.rows, new PromptPull(plain, alone), alone.inverse);
   const pairs = new Float64Array(size).fill(votes.rows.length, players.length);
   for (const side of [plain.a, plain.b]) for (const place of side) addAt(pairs, place, 1);
-  const varianceShares = jackknife(prompts, [unaided], size).squares.map((before, place) => {
-    const [share, count] = [before > 1e-18 ? (squares[place] as number) / before : 1, pairs[place] as number];
-    return (share * count + UNEXPLAINED_PAIRS) / (count + UNEXPLAINED_PAIRS);
-  });
-  return { players, values: final.values, varianceShares, swings };
+  const before = jackknife(prompts, [unaided], size);
+  const countAt = (place: number): number => pairs[place] as number;
+  return {
+    players,
+    values: final.values,
+    varianceShares: squares.map((own, place) => shareOf(own, before.squares[place] as number, countAt(place))),
+    swings,
+    varianceShareOfGap: (one, other) =>
+      shareOf(apart(swings, one, other), apart(before.swings, one, other), Math.min(countAt(one), countAt(other))),
+  };
 }

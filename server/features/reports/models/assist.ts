@@ -2,7 +2,7 @@
 
 import { ALL_JUDGES, type Assist } from "../../../../shared/api/assist.ts";
 import { type Assisted, assistedMean, assistedRatings, FEWEST_LABELLED } from "../../../../shared/stats/assisted.ts";
-import type { Fit } from "../../../../shared/stats/bradley-terry.ts";
+import { type Fit, fitBradleyTerry } from "../../../../shared/stats/bradley-terry.ts";
 import type { Estimate } from "../../../../shared/stats/estimate.ts";
 import { type Games, rowsBy } from "../../../../shared/stats/games.ts";
 import { addAt } from "../../../../shared/stats/symmetric-matrix.ts";
@@ -64,10 +64,9 @@ export class Help {
               : null;
   }
 
-  /** `fit` is of `games`, which are some of the poll's. */
-  ratings(fit: Fit, games: Games): Fit {
-    return this.whyNot ? fit : this.counted(assistedRatings(fit, games, this.hints), games.rows);
-  }
+  /** For `rankModels`, on the poll's games. */
+  readonly fitOf = (games: Games): Fit =>
+    this.whyNot ? fitBradleyTerry(games) : this.counted(assistedRatings(games, this.hints), games.rows);
 
   /** Returns what narrows a model's figures against `reference`. The first measure says what the help was worth. */
   against(reference: number) {

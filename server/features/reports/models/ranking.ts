@@ -9,6 +9,7 @@ import { formatCount } from "../../../../shared/wording/numbers.ts";
 import type { Project } from "../../../core/project/lock.ts";
 import type { Reader } from "../../../db/database.ts";
 import { byName } from "../people/agreement.ts";
+import { helpFrom, hintSheetFor } from "./assist.ts";
 import { Ballot } from "./ballot.ts";
 import type { Column } from "./column.ts";
 import type { Matches } from "./matches.ts";
@@ -43,12 +44,13 @@ function slices<Key>(games: Games, column: Column<Key | null>): [Key, Slice][] {
 }
 
 export function rankBy(ballot: Ballot, matches: Matches, sources: Source[]) {
-  const { basis, games: all } = ballot.close(matches, sources);
+  const poll = ballot.close(matches, sources);
+  const { basis, games: all } = poll;
   const models = playersOf(all).players.length;
   if (models > MOST_MODELS)
     basis.reason = `The votes name ${formatCount(models)} models, and at most ${MOST_MODELS} can be ranked.`;
   const games = basis.reason === null ? all : { ...all, rows: new Int32Array() };
-  return { basis, games, ...rankModels(games) };
+  return { poll, basis, games, ...rankModels(games) };
 }
 type Ranked = ReturnType<typeof rankBy>;
 
@@ -74,19 +76,22 @@ function correlationsOf(
 export async function modelsReport(
   reader: Reader,
   project: Project,
-  { by, style, part }: { by?: string; style?: boolean; part?: RankingPart },
+  { by, assist, style, part }: { by?: string; assist?: string; style?: boolean; part?: RankingPart },
 ): Promise<ModelsReport> {
   const sources = await sourcesOf(reader, project);
+  const sheet = hintSheetFor(sources, { assist, by });
   const chosen = by === undefined ? null : requireSource(sources, by);
   const isAsked = (each: RankingPart): boolean => part === undefined || part === each;
   const judges = namesOf(sources).map((name) => requireSource(sources, name));
   const voters = isAsked("correlations") ? [null, ...judges] : [...new Set([null, chosen])];
   const ballots = voters.map((source) => new Ballot(source, project.scale));
-  const matches = await collectVotes(reader, project, ballots, style);
-  const shown = rankBy(ballots[voters.indexOf(chosen)] as Ballot, matches, sources);
-  const people = chosen ? rankBy(ballots[0] as Ballot, matches, sources) : shown;
+  const matches = await collectVotes(reader, project, ballots, style, sheet);
+  const unaided = rankBy(ballots[voters.indexOf(chosen)] as Ballot, matches, sources);
+  const people = chosen ? rankBy(ballots[0] as Ballot, matches, sources) : unaided;
   const rankingOf = (ballot: Ballot): Ranked =>
-    ballot.source === chosen ? shown : ballot.source ? rankBy(ballot, matches, sources) : people;
+    ballot.source === chosen ? unaided : ballot.source ? rankBy(ballot, matches, sources) : people;
+  const help = sheet && (await helpFrom(reader, project, sheet, matches, unaided.poll));
+  const shown = help ? { ...unaided, ...rankModels(unaided.games, help.fitOf) } : unaided;
 
   const { basis, games, standings } = shown;
   const varies = (column: Column<unknown>): boolean =>
@@ -110,6 +115,7 @@ export async function modelsReport(
   const names = namesOf(standings);
   return {
     ...basis,
+    ...(help && { assist: help.summary() }),
     opinion: await opinionOf(reader, project, chosen, names, names.some(peoplesRank) ? people.basis : null),
     models: standings.map(({ swings: _, above: __, ...model }, place) => ({
       ...model,
