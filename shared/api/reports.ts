@@ -100,6 +100,8 @@ export const agreementReport = agreementFigures.extend({
   by_batch: z.array(agreementFigures.extend({ name: z.string() })),
   by_task: z.array(agreementFigures.extend({ name: z.string() })),
   by_category: z.array(agreementFigures.extend({ name: z.string() })),
+  /** The task or category that is most clearly below the overall ordinal alpha, if any is. */
+  weakest: z.object({ name: z.string(), alpha_ordinal: estimate }).nullable(),
   by_rubric: z.array(agreementFigures.extend({ name: z.string(), id: z.int() })),
   over_time: z.array(agreementFigures.extend(period.shape)),
   /** With each response of a pair as an item. A key has a row for each set of `levels`, such as "1 to 5". */

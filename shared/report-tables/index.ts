@@ -1,7 +1,7 @@
 import type { ReportKind, ReportOf } from "../api/report-kinds.ts";
 import { filterTables } from "./filter.ts";
 import { judgeTables, mistakeTables, rewardTables } from "./judges.ts";
-import { gradeTables, modelTables, versusTables } from "./models.ts";
+import { gradeTables, modelTables, versusTables, withOpinion } from "./models.ts";
 import { adaptiveTables, agreementTables, annotatorTables, goldTables, progressTables, workTables } from "./people.ts";
 import type { ReportTable } from "./table.ts";
 
@@ -16,8 +16,8 @@ export const REPORT_TABLES: { [Kind in ReportKind]: Record<string, (report: Repo
   filter: filterTables,
   judges: judgeTables,
   mistakes: mistakeTables,
-  models: modelTables,
-  versus: versusTables,
-  grades: gradeTables,
+  models: withOpinion(modelTables, ["correlations"]),
+  versus: withOpinion(versusTables),
+  grades: withOpinion(gradeTables, ["accuracy_comparisons"]),
   rewards: rewardTables,
 };

@@ -1,7 +1,14 @@
 // The answer in words, with which a page or a command's text opens. Only a report's paired tests make a lead clear.
 import type { Comparison } from "../api/endpoint.ts";
 import type { JudgeReport } from "../api/judges.ts";
-import type { Contradiction, GradesReport, ModelsReport, RewardsReport, VersusReport } from "../api/models.ts";
+import type {
+  Contradiction,
+  GradesReport,
+  ModelsReport,
+  PeoplesRank,
+  RewardsReport,
+  VersusReport,
+} from "../api/models.ts";
 import { asGrade, asShare } from "./models.ts";
 import { formatCount, pValue } from "./numbers.ts";
 
@@ -16,7 +23,7 @@ function closeToBest(comparisons: Comparison[]): string[] {
 
 function unlessClose(close: string[], than: string, but = "but"): string {
   if (close.length === 0) return "";
-  return `, ${but} not clearly ${than} ${close.length > 2 ? `${formatCount(close.length)} others` : close.join(" or ")}`;
+  return `, ${but} not clearly ${than} ${close.length > 2 ? `${formatCount(close.length)} of the others` : close.join(" or ")}`;
 }
 
 const asOpinionOf = (judge: string | null, claim: string): string =>
@@ -38,10 +45,20 @@ function firstPlace({ models, prompts, comparisons, contradictions }: ModelsRepo
   const rest = close.filter((name) => !beaten.includes(name));
   if (beaten.length > 0)
     return `${first} and beats ${listed(beaten)} head to head${rest.length > 0 ? unlessClose(rest, "above", "but is") : ", though their ratings are close"}`;
-  return `${first}${best.ties + best.losses === 0 ? " and is unbeaten" : ""}${unlessClose(close, "above")}`;
+  return `${first}${best.ties + best.losses === 0 ? " and is unbeaten" : ""}${unlessClose(close, "above", "but is")}`;
 }
 
-export const rankingHeadline = (report: ModelsReport): string => asOpinionOf(report.by, firstPlace(report));
+/** Beside a judge's choice of `best`. */
+function unlessPeopleDiffer(best: string | undefined, models: { name: string; people: PeoplesRank | null }[]): string {
+  const theirs = models.filter(({ people }) => people?.rank === 1).map(({ name }) => name);
+  const isRanked = models.some(({ name, people }) => name === best && people?.rank);
+  return isRanked && theirs.length > 0 && !theirs.includes(best as string)
+    ? `. People rank ${listed(theirs)} first`
+    : "";
+}
+
+export const rankingHeadline = (report: ModelsReport): string =>
+  asOpinionOf(report.by, firstPlace(report)) + unlessPeopleDiffer(report.models[0]?.name, report.models);
 
 export function describeContradiction(found: Contradiction): string {
   const { winner, loser, wins, losses, win_rate, expected_win_rate, p } = found;
@@ -70,12 +87,13 @@ export function gradesHeadline(report: GradesReport): string {
   const [best] = known;
   if (!best) return "Every grading failed";
   const [value, level] = [format(best.value), known.filter((model) => model.value === best.value)];
-  const caveat = comparisons.length > 0 ? unlessClose(closeToBest(comparisons), "above") : ", among too many to test";
+  const caveat =
+    comparisons.length > 0 ? unlessClose(closeToBest(comparisons), "above", "but is") : ", among too many to test";
   const alone = isGraded ? `has a mean grade of ${value}` : `gets ${value} of exact answers right`;
   const several =
     level.length > 1 ? `share the highest ${what}, ${value}` : `has the highest ${what}, ${value}${caveat}`;
   const claim = `${listed(level.map(({ name }) => name))} ${known.length === 1 ? alone : several}`;
-  return asOpinionOf(isGraded ? report.by : null, claim);
+  return isGraded ? asOpinionOf(report.by, claim) + unlessPeopleDiffer(best.name, report.models) : claim;
 }
 
 export function rewardsHeadline({ judges, comparisons, best_of_n }: RewardsReport): string {

@@ -28,12 +28,15 @@ test("a lead changes whose votes rank the models, controls for style, picks a re
   await page.getByLabel("Reference").selectOption("sim-model-e");
   await card(page, "Against sim-model-e").waitFor();
   await page.reload();
-  await page.getByText("votes by sim-judge-wordy").waitFor();
+  await headline(page, "In sim-judge-wordy's opinion");
+  for (const name of ["People's reward", "Win rate", "Outright wins"])
+    await card(page, "Against sim-model-e").getByRole("columnheader", { name }).waitFor();
   await card(page, "Against sim-model-e").getByRole("link", { name: "sim-model-a" }).click();
   await headline(page, "matching pairs");
   await page.goBack();
   await page.getByRole("link", { name: "Grades" }).click();
   await headline(page, "has the highest mean grade");
+  await card(page, "Grades, model against model").waitFor();
   await card(page, "Exact answers right").locator("circle").first().waitFor();
 });
 

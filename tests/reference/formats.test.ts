@@ -79,7 +79,7 @@ test("FastChat's files give MT-Bench's published means", async () => {
   const folder = join(referenceData, "mt-bench");
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".jsonl"));
   await site.cli("import", "mt", ...files.map((name) => join(folder, name)));
-  const { models } = await site.cli("report", "mt", "grades");
+  const { models, comparisons } = await site.cli("report", "mt", "grades");
   expect(Object.fromEntries(models.map(({ name, mean }) => [name, Number(mean.value.toFixed(6))]))).toEqual({
     mamba_0_5_dpo_ep3: 7.3125,
     mamba_0_5_dpo_ep1: 7.121875,
@@ -88,4 +88,9 @@ test("FastChat's files give MT-Bench's published means", async () => {
     mamba_0_875_dpo_ep1: 6.3875,
     mamba_0_875_dpo_ep3: 6.36875,
   });
+  // SciPy's paired t-tests of the best model against each other, after Holm's correction for all 15.
+  expect(comparisons.slice(0, 5).map(({ p }) => p)).toEqual(
+    [1, 1, 0.0243121, 0.0012414, 0.0007772].map((p) => expect.closeTo(p, 6)),
+  );
+  expect(comparisons.filter(({ better }) => better !== null)).toHaveLength(7);
 });

@@ -58,6 +58,19 @@ test("vicuna80: Elo from all votes, which filtering after the labels does not mo
   expect(await site.admin.report("vicuna", "models")).toMatchObject({ models, bias: null, audit_weighted: false });
 });
 
+test("vicuna80: gpt4 beats claude head to head, and rates itself higher than people do", async () => {
+  const { comparisons, contradictions } = await site.admin.report("vicuna", "models");
+  expect(comparisons.slice(0, 4).map(({ better }) => better)).toEqual([null, "gpt4", "gpt4", "gpt4"]);
+  expect(contradictions).toMatchObject([{ winner: "gpt4", loser: "claude", wins: 60, ties: 10, losses: 10 }]);
+  const reward = (...ends) =>
+    Object.fromEntries(["value", "low", "high"].map((end, at) => [end, expect.closeTo(ends[at], 0)]));
+  const { models, opinion } = await site.admin.report("vicuna", "versus?by=gpt4&reference=gpt35");
+  expect([opinion.own_models, models[0]]).toMatchObject([
+    ["gpt4"],
+    { name: "gpt4", reward: reward(39, 34, 44), people: { reward: reward(25, 19, 30) } },
+  ]);
+});
+
 /** vicuna80's pairs, with the side that makes each easy, and the ratings when only `audit` gets the easy pairs' votes. */
 function withheld() {
   const labels = groupBy(rowsOf("vicuna80/labels.csv"), ({ pair_id }) => pair_id);

@@ -4,6 +4,7 @@ import { entryOf, groupBy } from "../../../../shared/group.ts";
 import { Agreement, sideIndex } from "../../../../shared/stats/agreement.ts";
 import type { PromptInTurn } from "../../../../shared/stats/by-prompt.ts";
 import { NO_TWO_LABELS } from "../../../../shared/stats/estimate.ts";
+import { correctedPs, gapOnFisherScale, SIGNIFICANT } from "../../../../shared/stats/gaps.ts";
 import { LabelTable } from "../../../../shared/stats/label-table.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
 import { independent, revisionColumnsOf } from "../../../core/answers/labels.ts";
@@ -71,6 +72,21 @@ class AgreementBetween {
   }
 }
 
+const FEWEST_PAIRS = 20;
+
+/** Among many groups one is lowest by chance, so they are tested as one family. */
+function weakestOf(overall: number | null, divisions: AgreementReport["by_task"][]): AgreementReport["weakest"] {
+  if (overall === null) return null;
+  const groups = divisions
+    .flatMap((each) => (each.length > 1 ? each : []))
+    .filter(({ alpha_ordinal }) => alpha_ordinal.n >= FEWEST_PAIRS);
+  const ps = correctedPs(groups.map(({ alpha_ordinal }) => gapOnFisherScale(alpha_ordinal, overall)));
+  const [weakest] = groups
+    .filter(({ alpha_ordinal }, place) => (ps[place] as number) < SIGNIFICANT && (alpha_ordinal.value ?? 1) < overall)
+    .sort((one, other) => (one.alpha_ordinal.high ?? 0) - (other.alpha_ordinal.high ?? 0));
+  return weakest ? { name: weakest.name, alpha_ordinal: weakest.alpha_ordinal } : null;
+}
+
 /** Of all pairs, or of some. */
 export async function agreementReport(reader: Reader, project: Project, where?: SQL): Promise<AgreementReport> {
   const fresh = (): Agreement => new Agreement(project.scale);
@@ -111,12 +127,14 @@ export async function agreementReport(reader: Reader, project: Project, where?: 
 
   const listed = (groups: Map<string, Agreement>) =>
     [...groups].map(([name, group]) => ({ name, ...group.figures() })).sort(byName);
+  const [overall, by_task, by_category] = [all.figures(), listed(byTask), listed(byCategory)];
   return {
-    ...all.figures(),
+    ...overall,
     on_gold: gold.figures(),
     by_batch: listed(byBatch),
-    by_task: listed(byTask),
-    by_category: listed(byCategory),
+    by_task,
+    by_category,
+    weakest: weakestOf(overall.alpha_ordinal.value, [by_task, by_category]),
     by_rubric: [...byRubric]
       .map(([id, group]) => ({ id, name: `${rubrics.get(id)?.name} v${rubrics.get(id)?.version}`, ...group.figures() }))
       .sort(byName),
