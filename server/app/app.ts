@@ -24,6 +24,7 @@ import { slateRoutes } from "../features/queue/slates/routes.ts";
 import { releaseRoutes } from "../features/releases/routes.ts";
 import { reportRoutes } from "../features/reports/routes.ts";
 import { reviewRoutes } from "../features/review/routes.ts";
+import { studyRoutes } from "../features/studies/routes.ts";
 import { closeStalledConnections } from "../http/connections.ts";
 import { answerFailure } from "../http/failures.ts";
 import { serveHealth } from "../http/health.ts";
@@ -51,6 +52,7 @@ const JSON_ROUTES = [
   batchRoutes,
   reportRoutes,
   qualityRoutes,
+  studyRoutes,
   reviewRoutes,
   exportRoutes,
   releaseRoutes,

@@ -6,6 +6,7 @@ import { JUDGING } from "../features/ai/judging/runner.ts";
 import { resumeRuns } from "../features/ai/runs/resume.ts";
 import { resumeErasure } from "../features/projects/delete.ts";
 import { projectRecovery } from "../features/projects/recover.ts";
+import { studyLookout } from "../features/studies/lookout.ts";
 import { log, traceOf } from "../log.ts";
 import type { JobRunner } from "../platform/jobs.ts";
 import type { Services } from "../platform/services.ts";
@@ -38,6 +39,7 @@ export async function keepUp({ config, db, scratch }: Services, jobs: JobRunner,
       await resumeRuns(db, jobs, JUDGING);
       await resumeRuns(db, jobs, GENERATION);
     }),
+    repeat("studies", LOOK_EVERY_MS, studyLookout(db, jobs)),
     repeat("erase", ERASE_EVERY_MS, () => resumeErasure(config, jobs)),
     repeat("scratch", SWEEP_EVERY_MS, () => scratch.sweep()),
   ]);

@@ -46,6 +46,13 @@ const FILES: CommandFile[] = [
     },
   },
   {
+    load: async () => (await import("./studies.ts")).addStudyCommands,
+    summaries: {
+      studies: "list the studies, with their answers",
+      study: "answer one question with few labels: which of two models or judges is better, or how the models rank",
+    },
+  },
+  {
     load: async () => (await import("./generate.ts")).addGenerateCommand,
     summaries: {
       generate:

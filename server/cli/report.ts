@@ -30,6 +30,7 @@ import { describeJudges } from "./judge-report.ts";
 import { describeGrades, describeModels, describeRewards, describeVersus } from "./model-reports.ts";
 import { blocks, printed } from "./report-text.ts";
 import { asNumber, cell, checked, runIn, table } from "./run.ts";
+import { describeStudy } from "./study-report.ts";
 
 const explained = (estimate: Estimate): string =>
   estimate.value === null ? (estimate.reason ?? "-") : cell(estimate, "share");
@@ -151,6 +152,7 @@ const IN_WORDS: { [Kind in ReportKind]: (report: ReportOf<Kind>) => string } = {
   versus: describeVersus,
   grades: describeGrades,
   rewards: describeRewards,
+  study: describeStudy,
 };
 
 const inWords = <Kind extends ReportKind>(kind: Kind, report: ReportOf<Kind>): string => IN_WORDS[kind](report);
@@ -183,6 +185,7 @@ export function addReportCommand(program: Command): void {
       "for filter: the share of easy pairs that people must uphold (default: 0.9)",
       asNumber,
     )
+    .option("--name <study>", "for study: which one")
     .option("--batch <name>", "for progress, agreement and gold: only this batch's pairs")
     .option("--from <date>", "for work: the first day")
     .option("--to <date>", "for work: the last day, which is included")
@@ -202,6 +205,7 @@ export function addReportCommand(program: Command): void {
       const { max_labels } = checked(projectChanges, { max_labels: maxLabels });
       const scope = checked(reportOptions, {
         precision: flags.precision,
+        name: flags.name,
         batch,
         from,
         to,
@@ -211,6 +215,7 @@ export function addReportCommand(program: Command): void {
       const options = { release, by, reference, style, max_labels, after: checked(rowId.optional(), after), ...scope };
       refuseUnusedOptions(kind, options);
       if (kind === "mistakes" && !by) throw new Refusal("invalid", "Name the judge with --by.");
+      if (kind === "study" && !flags.name) throw new Refusal("invalid", "Name the study with --name.");
       const as = out?.toLowerCase().match(/\.(csv|json)$/)?.[1];
       if (out && !as) throw new Refusal("invalid", "End the name in .csv or .json.");
       if (flags.table !== undefined && !as) throw new Refusal("invalid", "--table needs --out FILE.csv.");

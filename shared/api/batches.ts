@@ -51,6 +51,7 @@ const batchView = z.object({
   stalled: z.boolean().describe("Some of its open pairs need more labels than the people with their task can give"),
   expected_finish: z.int().nullable().describe("When the open labels will be done at the recent pace, in epoch ms"),
   days_late: z.int().nullable().describe("0 is on time. Without a forecast for all of it, the days since it was due"),
+  study: z.enum(["open", "ended"]).optional().describe("Set for a study's batch"),
   /** For a calibration round. */
   annotators: z.array(z.object({ name: z.string(), pairs: z.int(), labelled: z.int() })).nullable(),
 });

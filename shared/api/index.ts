@@ -22,6 +22,7 @@ import { reportEndpoints } from "./report-kinds.ts";
 import { summaryEndpoints } from "./reports.ts";
 import { reviewEndpoints } from "./review.ts";
 import { slateEndpoints } from "./slates.ts";
+import { studyEndpoints } from "./studies.ts";
 
 const declared = {
   ...accountEndpoints,
@@ -35,6 +36,7 @@ const declared = {
   ...feedbackEndpoints,
   ...pairEndpoints,
   ...batchEndpoints,
+  ...studyEndpoints,
   ...summaryEndpoints,
   ...reportEndpoints,
   ...annotatorEndpoints,

@@ -11,6 +11,7 @@ import { filterReport, wantedPrecision } from "./filter.ts";
 import { judgeReport, mistakes } from "./judges.ts";
 import { gradesReport, modelsReport, rewardsReport, versusReport } from "./models.ts";
 import { adaptiveReport, agreementReport, goldReport, progressReport } from "./reports.ts";
+import { studyReport } from "./studies.ts";
 import { workReport } from "./work.ts";
 
 const report = <Response extends z.ZodType, Query extends z.ZodRawShape>(
@@ -22,6 +23,7 @@ const report = <Response extends z.ZodType, Query extends z.ZodRawShape>(
 /** Every option that any report takes. */
 export const reportOptions = z.object({
   release: shortText.optional(),
+  name: shortText.optional().describe("Of the study"),
   by: shortText.optional(),
   reference: shortText.optional().describe("Default: the model with the most votes"),
   style: z.stringbool().optional().describe("Control for length and style"),
@@ -74,6 +76,7 @@ export const REPORTS = {
     by: by.describe("Default: the judge with the most grades from 1 to 10"),
   }),
   rewards: report("Reward models and judges scored on gold pairs and at choosing the best of N", rewardsReport, {}),
+  study: report("A study's answer, or how many more labels it needs", studyReport, { name: shortText }),
 };
 
 export type ReportKind = keyof typeof REPORTS;

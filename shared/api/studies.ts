@@ -97,6 +97,23 @@ export const studyReport = z.object({
       undone: z.string().nullable().describe("Why it no longer stands"),
     })
     .nullable(),
+  deciding_labels: z
+    .array(
+      z.object({
+        pair_id: z.string(),
+        label_id: z
+          .int()
+          .nullable()
+          .describe("Null for an answer that was imported as gold, or whose import was undone"),
+        annotator: z.string().nullable(),
+        winner: z.enum(["a", "tie", "b"]),
+        at: z.int().nullable(),
+        draw_probability: z.number().nullable().describe("The chance that its pair had of being drawn"),
+        lost: z.string().nullable().describe("Why it no longer counts as it did"),
+      }),
+    )
+    .optional()
+    .describe("The labels of `decision`. Only in a download"),
   notes: z.array(z.string()).describe("What holds it up, or limits its answer"),
 });
 export type StudyReport = z.infer<typeof studyReport>;

@@ -3,6 +3,7 @@ import { filterTables } from "./filter.ts";
 import { judgeTables, mistakeTables, rewardTables } from "./judges.ts";
 import { gradeTables, modelTables, versusTables, withOpinion } from "./models.ts";
 import { adaptiveTables, agreementTables, annotatorTables, goldTables, progressTables, workTables } from "./people.ts";
+import { studyTables } from "./studies.ts";
 import type { ReportTable } from "./table.ts";
 
 /** The tables that each report can be downloaded as, by name. The first is its main table. */
@@ -20,4 +21,5 @@ export const REPORT_TABLES: { [Kind in ReportKind]: Record<string, (report: Repo
   versus: withOpinion(versusTables),
   grades: withOpinion(gradeTables, ["accuracy_comparisons"]),
   rewards: rewardTables,
+  study: studyTables,
 };

@@ -25,8 +25,8 @@ const columnsOf = (name, { value, low, high, n }) => ({
   [`${name}_n`]: cell(n),
 });
 
-// Nobody has worked in the sample, so the files of the work report are in work.test.ts.
-test.each(REPORT_KINDS.filter((kind) => kind !== "mistakes" && kind !== "work"))(
+// Nobody has worked in the sample, and it has no study. The files of those reports are in their own tests.
+test.each(REPORT_KINDS.filter((kind) => !["mistakes", "work", "study"].includes(kind)))(
   "the %s report downloads as the same JSON, and each of its tables as CSV",
   async (kind) => {
     // The pace depends on the moment of the request.

@@ -79,7 +79,7 @@ export async function busyProject(site) {
   return { project, people };
 }
 
-/** A batch, a question with its answer, a review, an acknowledgement and a crowd worker. */
+/** A batch, a question with its answer, a review, an acknowledgement, a crowd worker and a study. */
 async function addTeamWork(site, project, annotator) {
   const base = `/api/projects/${project}`;
   await importBatch(site, project, "late", routedRows("late", 2, ["sums"]), { priority: 2, labels_per_pair: 1 });
@@ -91,6 +91,7 @@ async function addTeamWork(site, project, annotator) {
   await site.admin.post(`${base}/reviews/${items[0].id}/answer`, { answer: "No.", seconds: 9 });
   const worker = await new WorkerBrowser(site, `worker${project}`).enter(await makeLink(site, project));
   await worker.labelAll(project, () => 1);
+  await site.admin.post(`${base}/studies`, { name: "duel", models: ["secret-model-one", "secret-model-two"] });
 }
 
 // Each installation numbers its own rows; a pair's own id is text. The last two follow the clock.

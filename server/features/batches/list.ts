@@ -65,6 +65,7 @@ export async function listBatches(reader: Reader, project: Project): Promise<Bat
         ...settingsOf(batch),
         ...progress,
         state,
+        study: batch.study ?? undefined,
         labels_open: open.labels,
         stalled,
         expected_finish: finish,

@@ -10,7 +10,12 @@ import type { Job } from "../../platform/jobs.ts";
 import { type Plan, planPairs } from "./plan.ts";
 import type { Planned } from "./strategies.ts";
 
-async function writePlanned(tx: Transaction, staged: StagedChange, chunk: Planned[], areGold: boolean): Promise<void> {
+export async function writePlanned(
+  tx: Transaction,
+  staged: StagedChange,
+  chunk: Planned[],
+  areGold: boolean,
+): ReturnType<typeof pairsOfResponses> {
   const { prompts, responses } = tx.tables;
   const responseIds = chunk.flatMap(({ first, second }) => [first.id, second.id]);
   const promptIds = chunk.map(({ promptId }) => promptId);
@@ -26,7 +31,7 @@ async function writePlanned(tx: Transaction, staged: StagedChange, chunk: Planne
         : { pairingProbability: probability, pairingWeight: weight },
     }),
   );
-  await pairsOfResponses(tx, staged.stamp, matches);
+  return pairsOfResponses(tx, staged.stamp, matches);
 }
 
 export const pairingJob: Job<{ actor: Actor; options: PairingOptions }, PairingResult> = {
@@ -41,7 +46,9 @@ export const pairingJob: Job<{ actor: Actor; options: PairingOptions }, PairingR
       const { planned, requeued, result } = await plan();
       if (result.pairs === 0) return result;
       const byPrompt = planned.toSorted((first, second) => first.promptId - second.promptId);
-      await staged.each(byPrompt, (tx, chunk) => writePlanned(tx, staged, chunk, options.strategy === "reasoning"));
+      await staged.each(byPrompt, async (tx, chunk) => {
+        await writePlanned(tx, staged, chunk, options.strategy === "reasoning");
+      });
       if (options.batch !== undefined) await joinBatch(staged, options.batch);
       const patches = requeued.map(({ id }) => ({ pairId: id, patch: { ranked: false } }));
       await staged.each(patches, (tx, chunk) => staged.change(tx, chunk));

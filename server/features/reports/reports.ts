@@ -10,6 +10,8 @@ import { readJob } from "../../core/staging/settle.ts";
 import type { Reader } from "../../db/database.ts";
 import type { Job } from "../../platform/jobs.ts";
 import { filterReport } from "../filter/choice.ts";
+import { withStudiesKept } from "../studies/keep.ts";
+import { studyReport } from "../studies/report.ts";
 import { judgeReport } from "./judges/judges.ts";
 import { judgeMistakes } from "./judges/mistakes.ts";
 import { gradesReport } from "./models/grades.ts";
@@ -65,10 +67,27 @@ const BUILDERS: { [Kind in ReportKind]: Builder<Kind> } = {
   versus: warned<"versus">(versusReport),
   grades: gradesReport,
   rewards: rewardsReport,
+  study: studyReport,
 };
 
+/** A study's report first records any answer and stops the queue, so that it never says what the queue does not do. */
+function jobOf<Output>(
+  kind: ReportKind,
+  read: (reader: Reader, project: Project, request: ReportRequest) => Promise<Output>,
+): Job<ReportRequest, Output> {
+  const job = readJob(`report-${kind}`, read, "report");
+  if (kind !== "study") return job;
+  return {
+    ...job,
+    run: ({ db }, request) =>
+      withStudiesKept(db, request.projectId, request.name ?? false, (reader, project) =>
+        read(reader, project, request),
+      ),
+  };
+}
+
 export function reportJob<Kind extends ReportKind>(kind: Kind): Job<ReportRequest, ReportOf<Kind>> {
-  return readJob(`report-${kind}`, BUILDERS[kind], "report");
+  return jobOf(kind, BUILDERS[kind]);
 }
 
 /** The report as the API sends it. A large one takes too long to check and serialise on the server's event loop. */
@@ -82,7 +101,7 @@ function jsonJob(kind: ReportKind): Job<ReportRequest, Computed> {
       ms: performance.now() - started,
     };
   };
-  return readJob(`report-${kind}`, compute, "report");
+  return jobOf(kind, compute);
 }
 
 export const JSON_JOBS = Object.fromEntries(REPORT_KINDS.map((kind) => [kind, jsonJob(kind)])) as Record<

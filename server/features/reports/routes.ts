@@ -28,8 +28,12 @@ export const reportRoutes: Routes = (route, { db }, jobs) => {
     const options: ReportOptions = Object.fromEntries(names.map((name) => [name, query[name]]));
     // A stored result for "today" would be wrong tomorrow.
     if (kind === "work") Object.assign(options, daysOf(options));
-    // A page and its download share a result, unless the report comes in pages.
-    const request = { ...options, whole: isFile && names.includes("after"), projectId: project.id };
+    // A page and its download share a result, unless the report comes in pages or its file holds more.
+    const request = {
+      ...options,
+      whole: isFile && (names.includes("after") || kind === "study"),
+      projectId: project.id,
+    };
     return results.get({
       key: JSON.stringify([kind, request]),
       project,
@@ -62,7 +66,7 @@ export const reportRoutes: Routes = (route, { db }, jobs) => {
     const { json } = await resultOf(kind, project, options, reply, true);
     const file = await runJob(reportFileJob, { kind, as, table, json });
     const { from, to } = kind === "work" ? daysOf(options) : {};
-    const batch = options.batch?.replace(/[^\w-]+/g, "_");
+    const batch = (options.batch ?? options.name)?.replace(/[^\w-]+/g, "_");
     const name = [project.name, batch, kind, table, from && `from-${from}`, to && `to-${to}`].filter(Boolean).join("-");
     return reply
       .type(`${as === "csv" ? "text/csv" : "application/json"}; charset=utf-8`)

@@ -1,6 +1,6 @@
 // The queue is a fair shuffle, so a half-finished project stands for the whole. Priorities, holds, pilots and people's
 // tasks undo that, and what they did stays in the labels after the setting has been put back.
-import { and, count, eq, gt, inArray, not, or, sql } from "drizzle-orm";
+import { and, count, eq, gt, inArray, ne, not, or, sql } from "drizzle-orm";
 import { groupBy } from "../../../shared/group.ts";
 import { type Sampled, unevenGroups } from "../../../shared/stats/uneven-sample.ts";
 import { figure, formatCount, plural } from "../../../shared/wording/numbers.ts";
@@ -11,12 +11,14 @@ import { failedTasks } from "../../core/project/task-filter.ts";
 import { publishedIn } from "../../core/staging/published.ts";
 import { totalsOf } from "../../core/state/tallies.ts";
 import type { Reader } from "../../db/database.ts";
+import { modelsIn } from "../studies/question.ts";
 
 const BY_TASKS = "Limits on who may do each task";
 const SETTINGS = [
-  { name: "priority", inWords: "priorities", isSet: ({ priority }: Batch) => priority !== 0 },
+  { name: "priority", inWords: "priorities", isSet: ({ priority, study }: Batch) => priority !== 0 && !study },
   { name: "held", inWords: "holds", isSet: ({ held }: Batch) => held },
   { name: "limit", inWords: "pilots", isSet: ({ openLimit }: Batch) => openLimit !== null },
+  { name: "study", inWords: "studies", isSet: ({ study }: Batch) => study !== null },
 ];
 const MEASURES = [
   ["started", "have a label"],
@@ -42,14 +44,27 @@ async function causesIn(reader: Reader, project: Project, batches: Batch[]): Pro
   return { batch: listed.charAt(0).toUpperCase() + listed.slice(1), task: hasTasks ? BY_TASKS : "" };
 }
 
+/** The batches of the studies that draw from all models' pairs alike, and so keep the sample as fair as it was. */
+async function fairlyDrawn(reader: Reader, project: Project, batches: Batch[]): Promise<number[]> {
+  if (batches.every(({ study }) => study === null)) return [];
+  const { studies } = reader.tables;
+  const { length } = await modelsIn(reader, project);
+  const ofModels = await reader
+    .select({ batchId: studies.batchId, compared: studies.compared })
+    .from(studies)
+    .where(and(eq(studies.projectId, project.id), ne(studies.kind, "judges")));
+  return ofModels.flatMap(({ batchId, compared }) => (compared.length >= length && batchId) || []);
+}
+
 /** The pairs that are for people, counted by batch and task. The running totals know neither tasks nor started pairs. */
 function progressOf(reader: Reader, project: Project, batch: Batch | undefined) {
   const { pairs } = reader.tables;
-  const { batchId, task, labelCount, labelsWanted } = pairs;
+  const { batchId, formerBatchId, task, labelCount, labelsWanted } = pairs;
   const isForPeople = or(gt(labelsWanted, 0), and(gt(labelCount, 0), not(pairs.ranked), not(pairs.importedAsGold)));
   return reader
     .select({
       batch: batchId,
+      former: formerBatchId,
       task,
       size: count(),
       started: count(sql`case when ${labelCount} > 0 then 1 end`),
@@ -57,8 +72,8 @@ function progressOf(reader: Reader, project: Project, batch: Batch | undefined) 
     })
     .from(pairs)
     .where(and(publishedPairs(reader, project), isForPeople, batch && eq(batchId, batch.id)))
-    .groupBy(batchId, task)
-    .orderBy(batchId, task);
+    .groupBy(batchId, formerBatchId, task)
+    .orderBy(batchId, formerBatchId, task);
 }
 
 const shareOf = ({ size, sampled }: Sampled): string => figure(sampled / size, "share");
@@ -69,10 +84,13 @@ export async function unfairSample(reader: Reader, project: Project, batchName?:
   const within = batchName === undefined ? undefined : batchNamed(batches, batchName);
   const { labels, labels_left } = await totalsOf(reader, project.id, within?.id);
   if (labels === 0 || labels_left === 0) return undefined;
-  const causes = await causesIn(reader, project, batches);
+  const fair = await fairlyDrawn(reader, project, batches);
+  const steering = batches.filter(({ id }) => !fair.includes(id));
+  const causes = await causesIn(reader, project, steering);
   if (!causes.batch && !causes.task) return undefined;
 
   const rows = await progressOf(reader, project, within);
+  for (const row of rows) if (fair.includes(row.batch ?? 0)) row.batch = row.former;
   for (const by of (["batch", "task"] as const).filter((each) => causes[each])) {
     const nameOf = (key: unknown) => (by === "task" ? key : batches.find(({ id }) => id === key)?.name) ?? null;
     for (const [measure, have] of MEASURES) {

@@ -63,6 +63,7 @@ export const pairWork: Work<PairLease, LeasedPair> = {
       const holders = pair.leases - Number(isHeldAsWork(lease)) + Number(isHeldAsWork(changed));
       const isReopened = change.state !== "done" || lacksTicket(pair);
       await updatePairState(session, pair, labels, holders, isReopened);
+      session.bearsOnStudy ||= pair.studyPlace !== null && change.state === "done";
     }
   },
 
@@ -94,9 +95,12 @@ export const pairWork: Work<PairLease, LeasedPair> = {
     return done.length;
   },
 
-  async storeReport({ tx, project }, lease, change) {
+  async storeReport(session, lease, change) {
+    const { tx, project } = session;
     await saveLease(tx, lease, { ...lease, ...change, reportClosedBy: null });
+    const pair = await readPair(tx, lease.pairId);
+    session.bearsOnStudy ||= pair.studyPlace !== null;
     // If a lead has removed the pair's import meanwhile, settling would put the pair back in the totals.
-    if (isPublished(await readPair(tx, lease.pairId), project)) await settlePairs(tx, project, [lease.pairId]);
+    if (isPublished(pair, project)) await settlePairs(tx, project, [lease.pairId]);
   },
 };
