@@ -176,6 +176,7 @@ export function addReportCommand(program: Command): void {
     .addArgument(new Argument("<kind>", "which report").choices(REPORT_KINDS))
     .option("--release <name>", "for judges: score them against this release")
     .option("--by <judge>", "for models, versus, grades and mistakes: whose answers to use")
+    .option("--assist <judges>", "for models and versus: judges that narrow people's estimate, as all or A,B")
     .option("--reference <model>", "for versus: the model to compare with (default: the one with the most votes)")
     .option("--style", "for models: control for length and style")
     .option("--after <n>", "for mistakes: the next page", asNumber)
@@ -204,6 +205,7 @@ export function addReportCommand(program: Command): void {
       const { out, maxLabels, after, release, by, reference, style, batch, from, to, timeZone, maxMinutes } = flags;
       const { max_labels } = checked(projectChanges, { max_labels: maxLabels });
       const scope = checked(reportOptions, {
+        assist: flags.assist,
         precision: flags.precision,
         name: flags.name,
         batch,

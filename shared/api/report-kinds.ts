@@ -25,6 +25,12 @@ export const reportOptions = z.object({
   release: shortText.optional(),
   name: shortText.optional().describe("Of the study"),
   by: shortText.optional(),
+  assist: z
+    .string()
+    .min(1)
+    .max(2000)
+    .optional()
+    .describe(`Narrow people's estimate with judges' answers: "all", or judges' names with commas between`),
   reference: shortText.optional().describe("Default: the model with the most votes"),
   style: z.stringbool().optional().describe("Control for length and style"),
   part: z.enum(RANKING_PARTS).optional().describe("Compute only the leaderboard and this part. Default: all parts"),
@@ -49,7 +55,7 @@ export const reportOptions = z.object({
 });
 export type ReportOptions = z.output<typeof reportOptions>;
 
-const { release, reference, style, part, after, max_labels, batch, from, to, time_zone, max_minutes } =
+const { release, assist, reference, style, part, after, max_labels, batch, from, to, time_zone, max_minutes } =
   reportOptions.shape;
 const by = reportOptions.shape.by.describe("A judge. Default: people's labels");
 
@@ -70,8 +76,8 @@ export const REPORTS = {
     by: shortText,
     after,
   }),
-  models: report("Models ranked on the Elo scale, by people or by a judge", modelsReport, { by, style, part }),
-  versus: report("Each model's win rate and reward against a reference model", versusReport, { by, reference }),
+  models: report("Models ranked on the Elo scale, by people or by a judge", modelsReport, { by, assist, style, part }),
+  versus: report("Each model's win rate and reward against a reference model", versusReport, { by, assist, reference }),
   grades: report("Each model's mean grade, and its accuracy where prompts have an exact answer", gradesReport, {
     by: by.describe("Default: the judge with the most grades from 1 to 10"),
   }),

@@ -19,7 +19,9 @@ export interface Assisted<Result> {
 const canHelp = ({ rows }: Games, hints: Hints): boolean =>
   rows.length >= FEWEST_LABELLED && rows.length < hints.rows.length;
 
-const worthOf = (votes: number, varianceShare: number): number => votes * (1 / varianceShare - 1);
+/** No help is worth more than the votes that the other pairs would get, though after an audit it can seem so. */
+const worthOf = (games: Games, hints: Hints, varianceShare: number): number =>
+  votesIn(games) * (Math.min(1 / varianceShare, hints.rows.length / games.rows.length) - 1);
 
 function narrowed(estimate: Estimate, value: number, varianceShare: number): Estimate {
   const { low, high } = estimate;
@@ -55,7 +57,7 @@ export function assistedRatings(games: Games, hints: Hints): Assisted<Fit> {
     const variance = gap.variance * varianceShareOfGap(one, other);
     return { ...gap, value: ELO_PER_LOGIT * ((values[one] as number) - (values[other] as number)), variance };
   };
-  return { result: { ratings: new Map(ratings), style, gapOf }, worth: worthOf(votesIn(games), share) };
+  return { result: { ratings: new Map(ratings), style, gapOf }, worth: worthOf(games, hints, share) };
 }
 
 /**
@@ -81,5 +83,5 @@ export function assistedMean(
   // The two strengths are opposites.
   const [logit, reach] = [2 * (values[place] as number), half * Math.sqrt(share)];
   const result = { ...estimate, value: pointOf(logit), low: pointOf(logit - reach), high: pointOf(logit + reach) };
-  return { result, worth: worthOf(estimate.n, share) };
+  return { result, worth: worthOf(votes, hints, share) };
 }

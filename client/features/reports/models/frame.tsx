@@ -2,8 +2,10 @@
 import { Link, useNavigate, useSearch } from "@tanstack/react-router";
 import { Trophy } from "lucide-react";
 import type { ReactNode } from "react";
+import { ALL_JUDGES } from "../../../../shared/api/assist.ts";
 import type { Basis, Opinion } from "../../../../shared/api/models.ts";
 import type { ReportOf } from "../../../../shared/api/report-kinds.ts";
+import { describeAssist } from "../../../../shared/wording/assist.ts";
 import { describeOpinion } from "../../../../shared/wording/models.ts";
 import { useProjectParams } from "../../../lib/queries.ts";
 import { Button } from "../../../ui/button.tsx";
@@ -30,7 +32,7 @@ export function useChoices(): [ModelsSearch, (changed: ModelsSearch) => Promise<
 
 interface ChoiceProps extends OptionsProps {
   label: string;
-  name: "by" | "reference";
+  name: "by" | "assist" | "reference";
   value: string | null;
 }
 
@@ -55,7 +57,21 @@ export function Choice({ label, name, value, options, none }: ChoiceProps): Reac
 }
 
 export function VotesOf({ basis }: { basis: Basis }): ReactNode {
-  return <Choice label="Votes of" name="by" value={basis.by} options={basis.judges} none="People" />;
+  const [{ assist }] = useChoices();
+  const { by, judges } = basis;
+  // An address may name several judges, or spell one differently.
+  const named = [...new Set([...(judges.length > 1 ? judges : []), assist ?? ALL_JUDGES])].filter(
+    (each) => each !== ALL_JUDGES,
+  );
+  const all: [string, string] = [ALL_JUDGES, judges.length > 1 ? "All judges" : (judges[0] ?? "")];
+  return (
+    <>
+      <Choice label="Votes of" name="by" value={by} options={judges} none="People" />
+      {by === null && judges.length > 0 && (
+        <Choice label="Helped by" name="assist" value={assist ?? null} options={[all, ...named]} none="No judge" />
+      )}
+    </>
+  );
 }
 
 type View = "models" | "versus" | "grades";
@@ -76,7 +92,7 @@ interface FrameProps {
 
 export function Frame({ headline, detail, basis, judged, download, controls, children }: FrameProps): ReactNode {
   const here = useProjectParams();
-  const [{ view: current, by, reference, style }] = useChoices();
+  const [{ view: current, by, assist, reference, style }] = useChoices();
   return (
     <Page name="Models" headline={headline ?? "Models"} detail={detail}>
       <div className="flex flex-wrap items-center gap-x-5 gap-y-2">
@@ -87,7 +103,11 @@ export function Frame({ headline, detail, basis, judged, download, controls, chi
               to="/projects/$project/models"
               {...here}
               // Only some judges give grades, so that view starts from its own default.
-              search={{ view, by: view === "grades" && current !== view ? undefined : by }}
+              search={{
+                view,
+                by: view === "grades" && current !== view ? undefined : by,
+                assist: view === "grades" ? undefined : assist,
+              }}
               activeOptions={{ explicitUndefined: true }}
               data-chosen={view === current}
             >
@@ -100,8 +120,11 @@ export function Frame({ headline, detail, basis, judged, download, controls, chi
       {headline && judged?.opinion && <Notice>{describeOpinion(judged)}</Notice>}
       {basis?.bias && <Notice action={<PageButton page="filter" label="See the filter" />}>{basis.bias}</Notice>}
       {basis && <UnfairSample report={basis} />}
+      {basis?.assist && download && download.kind !== "grades" && (
+        <Notice>{describeAssist(basis.assist, download.kind)}</Notice>
+      )}
       {children}
-      {headline && download && <DownloadReport {...download} query={{ by, reference, style }} />}
+      {headline && download && <DownloadReport {...download} query={{ by, assist, reference, style }} />}
     </Page>
   );
 }

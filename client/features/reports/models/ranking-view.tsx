@@ -32,7 +32,7 @@ const PART_NAMES: Record<RankingPart, string> = {
 
 /** Each part is computed only when it is opened, since on a large project they take longer than the leaderboard. */
 function Parts({ parts }: Pick<ModelsReport, "parts">): ReactNode {
-  const [[{ by, style, part: asked }], here] = [useChoices(), useProjectParams()];
+  const [[{ by, assist, style, part: asked }], here] = [useChoices(), useProjectParams()];
   const chosen = parts.find((part) => part === asked) ?? "leaderboard";
   return (
     <nav aria-label="Parts of the ranking" className="flex flex-wrap gap-x-5 border-b">
@@ -41,7 +41,7 @@ function Parts({ parts }: Pick<ModelsReport, "parts">): ReactNode {
           key={part}
           to="/projects/$project/models"
           {...here}
-          search={{ by, style, part: part === "leaderboard" ? undefined : part }}
+          search={{ by, assist, style, part: part === "leaderboard" ? undefined : part }}
           activeOptions={{ explicitUndefined: true }}
           resetScroll={false}
           className={`-mb-px border-b-2 py-1.5 font-medium ${part === chosen ? "border-ink" : "border-transparent text-muted hover:text-ink"}`}
@@ -181,9 +181,9 @@ function Part({ part, report }: { part: RankingPart; report: ModelsReport }): Re
   }
 }
 
-export function RankingView({ by, style, part = "leaderboard" }: ModelsSearch): ReactNode {
+export function RankingView({ by, assist, style, part = "leaderboard" }: ModelsSearch): ReactNode {
   const [chosen, change] = useChoices();
-  const query = { by, style: style && "true", part };
+  const query = { by, assist, style: style && "true", part };
   const report = useApi("GET /api/projects/:project/reports/models", { ...useProjectParams(), query }, "live");
   const { models, parts } = report;
   if (models.length === 0) {

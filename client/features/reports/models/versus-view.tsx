@@ -85,10 +85,10 @@ function Duels({ report }: { report: VersusReport }): ReactNode {
   );
 }
 
-export function VersusView({ by, reference }: ModelsSearch): ReactNode {
+export function VersusView({ by, assist, reference }: ModelsSearch): ReactNode {
   const report = useApi(
     "GET /api/projects/:project/reports/versus",
-    { ...useProjectParams(), query: { by, reference } },
+    { ...useProjectParams(), query: { by, assist, reference } },
     "live",
   );
   const { models, references } = report;
