@@ -1,6 +1,7 @@
 // Who is clearly better than whom. Two estimates from the same prompts rise and fall together, so whether their
 // intervals overlap says little. Every such claim comes from a test of their paired difference, with Holm's correction.
 import type { Comparison } from "../api/endpoint.ts";
+import { atMost } from "./binomial.ts";
 import { type Estimate, noEstimate, withoutInterval } from "./estimate.ts";
 import { holm } from "./multiple-tests.ts";
 import { criticalT, lowerTail } from "./student-t.ts";
@@ -16,15 +17,29 @@ export interface Gap {
   prompts: number;
   /** The prompts on which the two are not level. */
   differing: number;
+  /** Of those, how many the side that trails has won, if each counts the same. */
+  upsets?: number;
   /** Set if `value` is not in the unit of the other gaps, so that only its test may be shown. */
   whyUnmeasured?: string;
 }
 
-/** A two-sided t-test. With few prompts that differ, p is no lower than an exact sign-flip test can go. */
-export function pOf({ value, variance, prompts, differing }: Gap): number {
+/** A two-sided t-test. With few prompts that differ, p is no lower than an exact sign test can go. */
+export function pOf({ value, variance, prompts, differing, upsets }: Gap): number {
   if (prompts < 2 || value === 0) return 1;
   const ofT = variance > 0 ? 2 * lowerTail(-Math.abs(value) / Math.sqrt(variance), prompts - 1) : 0;
-  return Math.min(1, Math.max(ofT, 2 ** (1 - differing)));
+  return Math.min(1, Math.max(ofT, upsets ? 2 * atMost(upsets, differing, 0.5) : 2 ** (1 - differing)));
+}
+
+/**
+ * With one vote on each prompt, a mean takes so few values that the t-test is a little too bold. If the gap's mean and
+ * variance are those of equal wins and losses, this counts the losses, which lets the exact test apply.
+ */
+export function withUpsets(gap: Gap | null): Gap | null {
+  if (!gap) return null;
+  const { value, variance, prompts, differing } = gap;
+  const step = Math.sqrt((prompts * ((prompts - 1) * variance + value ** 2)) / differing);
+  const upsets = (differing - (prompts * Math.abs(value)) / step) / 2;
+  return Math.abs(upsets - Math.round(upsets)) < 1e-6 ? { ...gap, upsets: Math.round(upsets) } : gap;
 }
 
 /** The gaps' p-values as one family. A gap that cannot be tested gets 1, and does not count against the others. */

@@ -63,7 +63,7 @@ export const rankingHeadline = (report: ModelsReport): string =>
 export function describeContradiction(found: Contradiction): string {
   const { winner, loser, wins, losses, win_rate, expected_win_rate, p } = found;
   const place = expected_win_rate < 0.5 ? "is rated below it" : "is not clearly above it in the ranking";
-  return `${winner} beats ${loser} head to head, ${formatCount(wins)} to ${formatCount(losses)} (${pValue(p)}), yet ${place}. Its win rate there is ${asShare(win_rate.value ?? 0)}, where their ratings predict ${asShare(expected_win_rate)}, because a rating also counts every other opponent.`;
+  return `${winner} beats ${loser} head to head, ${formatCount(wins)} to ${formatCount(losses)} (${pValue(p)}), yet ${place}. Its win rate against ${loser} is ${asShare(win_rate.value ?? 0)}, where their ratings predict ${asShare(expected_win_rate)}, because a rating also counts every other opponent.`;
 }
 
 export function versusHeadline({ comparisons, reference, by }: VersusReport): string {

@@ -69,7 +69,7 @@ export function describeOpinion({ by, opinion }: { by: string | null; opinion: O
   if (!opinion) return "";
   const { own_models, people } = opinion;
   return sentences(
-    `These figures are the opinion of ${by}, and people may disagree.`,
+    `The figures from ${by} are that judge's opinion, and people may disagree.`,
     own_models.length > 0 && `It is rating a model of its own name (${own_models.join(", ")}), which it may favour.`,
     people
       ? `People's figures beside them are from ${plural(people.votes, "vote")} on ${plural(people.prompts, "prompt")}.`

@@ -54,10 +54,10 @@ test("against a reference, a tie is half in the win rate, and the tests are corr
     win_rate: { value: 29 / 80 },
     win_rate_ties_half: { value: 43.5 / 80 },
   });
-  // SciPy's one-sample t-test gives y a p-value of 0.025774, and there are five models.
+  // SciPy's sign test gives y a p-value of 0.042774, and there are five models.
   expect([models[0].reward.low > 0, comparisons[0]]).toMatchObject([
     true,
-    { first: "y", p: expect.closeTo(5 * 0.025774, 4), better: null },
+    { first: "y", p: expect.closeTo(5 * 0.042774, 4), better: null },
   ]);
   expect(await textOf(project, "versus")).toMatch(
     /^No model does clearly better than base\..*win rate.*\nx +base [^\n]* 54\.4% \(.*outright wins.*\nx +36\.3% \(/s,

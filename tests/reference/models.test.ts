@@ -61,6 +61,10 @@ test("vicuna80: Elo from all votes, which filtering after the labels does not mo
 test("vicuna80: gpt4 beats claude head to head, and rates itself higher than people do", async () => {
   const { comparisons, contradictions } = await site.admin.report("vicuna", "models");
   expect(comparisons.slice(0, 4).map(({ better }) => better)).toEqual([null, "gpt4", "gpt4", "gpt4"]);
+  // Half the interval of gpt4's lead over the last three, from refitting without each prompt in NumPy.
+  expect(comparisons.slice(1, 4).map(({ difference: { value, low } }) => value - low)).toEqual(
+    [39.76, 44.67, 38.77].map((half) => expect.closeTo(half, 0)),
+  );
   expect(contradictions).toMatchObject([{ winner: "gpt4", loser: "claude", wins: 60, ties: 10, losses: 10 }]);
   const reward = (...ends) =>
     Object.fromEntries(["value", "low", "high"].map((end, at) => [end, expect.closeTo(ends[at], 0)]));

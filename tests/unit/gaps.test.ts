@@ -1,8 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { Comparisons } from "../../shared/stats/gaps.ts";
+import { Comparisons, correctedPs, withUpsets } from "../../shared/stats/gaps.ts";
 import { compareModels, contradictions, HeadToHead } from "../../shared/stats/model-comparisons.ts";
 import { rankModels } from "../../shared/stats/model-ranking.ts";
 import { PromptMeans } from "../../shared/stats/prompt-means.ts";
+import { WeightedMean } from "../../shared/stats/weighted-mean.ts";
 import { range } from "../support/data.ts";
 import { gamesOf } from "../support/games.ts";
 import { seeded } from "../support/random.ts";
@@ -128,6 +129,23 @@ describe("in simulation", () => {
       return ordersAny(graded(range(6).map(() => ease.map((each) => markOf(each + normal())))).list(""));
     };
     expect(shareOf(2000, isFalse)).toBeLessThanOrEqual(0.05);
+  });
+
+  test("with a vote a prompt, any of five equal models differs from the reference at most 5% of the time", () => {
+    const { normal } = seeded(5);
+    const isFalse = () => {
+      const reference = range(13).map(() => normal());
+      const gaps = range(5).map(() => {
+        const reward = new WeightedMean(100);
+        for (const [place, quality] of reference.entries()) {
+          const lead = normal() - quality;
+          reward.add({ place }, Math.abs(lead) < 0.2 ? 0 : 50 * Math.sign(lead), 1);
+        }
+        return withUpsets(reward.gap());
+      });
+      return correctedPs(gaps).some((p) => p < 0.05);
+    };
+    expect(shareOf(4000, isFalse)).toBeLessThanOrEqual(0.05);
   });
 
   test("a real lead is found, and votes that follow the ratings contradict nothing", () => {

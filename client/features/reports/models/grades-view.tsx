@@ -38,7 +38,7 @@ function Grades({ models, comparisons }: Models & Pick<GradesReport, "comparison
     <>
       <Card
         title="Mean grade"
-        note={`Lines are 95% intervals, with the prompt as the unit.${counted(models, "failures", "Failed gradings, which are left out")}`}
+        note={`Lines are 95% intervals, with the prompt as the unit. Two that overlap can still hide a clear gap.${counted(models, "failures", "Failed gradings, which are left out")}`}
       >
         <IntervalChart
           label="Each model's mean grade"

@@ -4,7 +4,7 @@ import { type Duel, MARGINS, type VersusReport } from "../../../../shared/api/mo
 import { entryOf } from "../../../../shared/group.ts";
 import type { PromptInTurn } from "../../../../shared/stats/by-prompt.ts";
 import { rowsWhere } from "../../../../shared/stats/games.ts";
-import { correctedPs, type Gap, gapOnFisherScale, SIGNIFICANT } from "../../../../shared/stats/gaps.ts";
+import { correctedPs, type Gap, gapOnFisherScale, SIGNIFICANT, withUpsets } from "../../../../shared/stats/gaps.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
 import { addAt } from "../../../../shared/stats/symmetric-matrix.ts";
 import { WeightedMean } from "../../../../shared/stats/weighted-mean.ts";
@@ -119,7 +119,8 @@ export function versusOf(
       const measures = { reward: REWARD, win_rate: WINS, win_rate_ties_half: WINS_AND_HALF_TIES };
       const duel = { ...plain, ...narrow?.(model, plain, measures) };
       const by_category = [...byCategory].map(([category, tally]) => tally.duel(category)).sort(byName);
-      const gap = duel.reward === plain.reward ? all.reward.gap() : gapOnFisherScale(duel.reward, 0, REWARD.range[1]);
+      const gap =
+        duel.reward === plain.reward ? withUpsets(all.reward.gap()) : gapOnFisherScale(duel.reward, 0, REWARD.range[1]);
       return { duel: { ...duel, by_category, people: null }, gap };
     })
     .sort(
