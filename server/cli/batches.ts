@@ -15,9 +15,11 @@ import {
   withUnbatched,
 } from "../../shared/wording/batches.ts";
 import { formatCount, plural } from "../../shared/wording/numbers.ts";
+import type { Actor } from "../core/project/events.ts";
 import { Refusal } from "../errors.ts";
+import type { Services } from "../platform/services.ts";
 import { blocks } from "./report-text.ts";
-import { asNumber, checked, runIn, runJobIn, table } from "./run.ts";
+import { asNumber, checked, runIn, table } from "./run.ts";
 
 /** Commander turns a null from a parser into "", so `none` stays a word until the flags are read. */
 const NONE = "none";
@@ -95,7 +97,13 @@ function batchInWords(batch: BatchView, usualLabels: number): string {
 export function addBatchCommands(program: Command): void {
   program.command("batches <project>").action(async (project: string, _flags, command: Command) => {
     const { batchListJob } = await import("../features/batches/list.ts");
-    return runJobIn(command, project, batchListJob, {}, listInWords);
+    const { keepStudies } = await import("../features/studies/keep.ts");
+    const list = async (services: Services, { projectId }: Actor): Promise<BatchList> => {
+      // Without a server, nothing else has looked at the studies since the last import or exclusion.
+      await keepStudies(services.db, projectId);
+      return batchListJob.run(services, { projectId });
+    };
+    return runIn(command, project, list, listInWords);
   });
 
   program

@@ -4,6 +4,7 @@ import { expect, test } from "vitest";
 import { groupBy } from "../../shared/group.ts";
 import { pairRows, preferGood, range, verdictRows } from "../support/data.ts";
 import { importBatch, setBatch, withTasks } from "../support/routing.ts";
+import { asYaml } from "../support/rubrics.ts";
 import type { Site } from "../support/site.ts";
 import { withSite } from "../support/suite.ts";
 
@@ -109,10 +110,11 @@ test("it makes the pairs that it draws, keeps to its most labels, and goes on wh
       content: `${(index + at) % 2 ? "Good" : "Poor"} ${at}`,
     })),
   }));
-  const criteria = [{ key: "clarity", title: "Clarity", scores: { 1: "Muddled", 2: "Clear" } }];
-  const project = await site.project({ "c.jsonl": candidates }, { rubric: { name: "clear", criteria } });
+  const criteria = [{ key: "clarity", title: "Clarity", question: "Is it clear?", scores: { 1: "No.", 2: "Yes." } }];
+  const rubric = asYaml({ name: "clear", version: 1, title: "Clear", guidance: "Prefer the good one.", criteria });
+  const project = await site.project({ "c.jsonl": candidates }, { rubric });
   expect(await start(project, { max_labels: 22 })).toMatchObject({ pairs: 20, new_pairs: 20, population: 80 });
-  expect((await send(project, "imports/undo", {})).status).not.toBe(200);
+  expect((await site.run("undo-import", project)).stderr).toContain("latest change");
   const people = await team(project, 2);
   const clearer = (pane) => (pane[0].text.endsWith("0") ? 2 : 1);
   const scores = ({ left, right }) => ({ criteria: { clarity: { left: clearer(left), right: clearer(right) } } });
@@ -147,14 +149,14 @@ test("labels that are a fair sample decide at once and change no gold, until the
   const labelled = rows.filter((_, index) => index % 3 === 0);
   await site.admin.import(project, { "l.jsonl": ["x", "y", "z"].flatMap((name) => votesFor(labelled, name)) });
   const before = await summaryOf(project);
-  expect(await start(project)).toMatchObject({ labels: 0, existing_labels: 240, pairs: 80 });
+  expect(await start(project)).toMatchObject({ labels: 0, existing_labels: 240, at_most: { labels: 0 } });
   const report = await reportOf(project);
   expect(report).toMatchObject({ state: "decided", labels: 240, existing_labels: 240, estimate: { value: 0.8 } });
   expect(await summaryOf(project)).toEqual(before);
 
   await site.cli("undo-import", project);
   const undone = await reportOf(project);
-  expect(undone).toMatchObject({ state: "running", labels: 0, labels_available: 80 });
+  expect(undone).toMatchObject({ state: "running", labels: 0, labels_available: 256 });
   expect(undone.decision.undone).toBe("It lost 240 of the 240 labels that decided it, because an import was undone.");
   await site.cli("undo-import", project);
   expect(await reportOf(project)).toMatchObject({ state: "exhausted", labels: 0 });
@@ -230,14 +232,17 @@ test("two studies share their labels, and their batches refuse what would break 
   expect((await summaryOf(project)).labels_left).toBe(0);
 });
 
-test("a fair study raises no warning, and one of judges does", async () => {
+test("a fair study needs no audit weights and raises no warning, and one of judges does", async () => {
   const rows = duels(300, 5);
   const verdicts = rows.flatMap(({ id }, index) => verdictRows(id, { one: "a", two: index % 10 ? "a" : "b" }));
   const project = await site.project({ "p.jsonl": rows, "v.jsonl": verdicts });
   const people = await team(project, 1);
+  await site.admin.post(`/api/projects/${project}/filter`, { audit: 0.1 });
   await start(project, { max_labels: 22 });
   await work(project, people, 19);
-  expect((await site.admin.report(project, "models")).unfair_sample).toBeUndefined();
+  const models = await site.admin.report(project, "models");
+  expect(models).toMatchObject({ votes: 19, audit_weighted: false, bias: null });
+  expect(models.unfair_sample).toBeUndefined();
   await start(project, { name: "j", models: undefined, judges: ["one", "two"] });
   await work(project, people, 25);
   expect((await site.admin.report(project, "models")).unfair_sample).toMatch(/^Studies have made .* "j"/);

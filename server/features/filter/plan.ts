@@ -22,6 +22,8 @@ interface Decision {
   drawn: boolean;
   /** Labels that people would still have to give if the pair were theirs. */
   lacking: number;
+  /** A study asks for it whether it is easy or not. */
+  inStudy: boolean;
 }
 
 export interface Plan {
@@ -81,6 +83,7 @@ export async function planFilter(
         patch: { easySide: side, selectionProbability: byDraw ? (pair.drawProbability ?? 1) : 1 },
         judged: !undecided,
         drawn: pair.drawn === true,
+        inStudy: pair.studyPlace !== null,
         lacking: canBeQueued(pair) ? overlapIn(project, pair, labels.get(pair.id) ?? []).wanted : 0,
       };
       decisions.push(decision);
@@ -103,7 +106,7 @@ export async function planFilter(
 
   const easy = decisions.filter(({ patch }) => patch.easySide !== null);
   const notJudged = decisions.filter(({ judged }) => !judged).length;
-  const saved = easy.filter(({ drawn, lacking }) => !drawn && lacking > 0);
+  const saved = easy.filter(({ drawn, inStudy, lacking }) => !drawn && !inStudy && lacking > 0);
   const labelsFor = (some: Decision[]): number => some.reduce((sum, { lacking }) => sum + lacking, 0);
   const result: FilterResult = {
     easy: easy.length,

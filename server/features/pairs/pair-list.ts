@@ -37,9 +37,9 @@ export function factsOf(pair: Pair, { prompt, a, b }: Names): PairFacts {
   };
 }
 
-export function batchOf({ batchId, onHold }: Pair, batches: Batch[]): PairDetail["batch"] {
+export function batchOf({ batchId, onHold, spare, labelCount }: Pair, batches: Batch[]): PairDetail["batch"] {
   const batch = batches.find(({ id }) => id === batchId);
-  return batch ? { name: batch.name, held: onHold } : null;
+  return batch ? { name: batch.name, held: onHold || (spare && labelCount === 0) } : null;
 }
 
 async function listPairs(reader: Reader, project: Project, { filter }: { filter: PairFilter }): Promise<PairList> {

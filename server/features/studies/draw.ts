@@ -40,7 +40,10 @@ function startOf(order: Eligible[], pairs: number, labels: number): Picked[] {
 const inOrder = (project: Project, { kind }: Question, pairs: Eligible[]): Eligible[] =>
   studyOrder(kind, pairs, { ofPair: ({ lot }) => lot, ofPrompt: (prompt) => lotOf(project, "study", prompt) });
 
-/** With `labelsAreFair`, the pairs that have votes come first. If those give the answer, no others are drawn. */
+/**
+ * With `labelsAreFair`, the pairs that have votes come first. If those give the answer, the others are only a reserve in
+ * case it is undone, and no pair is made for that.
+ */
 export function firstDraw(
   project: Project,
   question: Question,
@@ -55,7 +58,9 @@ export function firstDraw(
   );
   const look = lookAt(design, studyVotes(front));
   const inFront = new Set(front);
-  const rest = look.answer ? [] : inOrder(project, question, population).filter((each) => !inFront.has(each));
+  const rest = inOrder(project, question, population).filter((each) => !inFront.has(each));
+  const firstUnmade = rest.findIndex(({ toMake }) => toMake);
+  if (look.answer && firstUnmade >= 0) rest.length = firstUnmade;
   // Votes on few prompts tell less than their number, so the worst case can be past and the question still open.
   const pairs = Math.max(needed, front.length > needed / 2 ? front.length + 2 * pairsFor(look.labelsToGo) : 0);
   const { maxLabels } = question;

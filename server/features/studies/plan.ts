@@ -100,7 +100,7 @@ export async function planStudy(reader: Reader, project: Project, request: Study
       (unfairness === null
         ? `The ${plural(labelled, "pair")} with labels can be taken as a fair sample, so their labels count at once.`
         : `The ${plural(labelled, "pair")} with labels may be no fair sample, because ${unfairness}. Each counts once the draw reaches it.`),
-    ...takenNotes(picks, await batchesOf(reader, project)),
+    ...takenNotes(most > 0 ? picks : [], await batchesOf(reader, project)),
     ...leftOutNotes(population),
     !isEnough(all.length, prompts) && TOO_FEW,
   ];

@@ -109,7 +109,11 @@ export class Ballot {
     for (let match = 0; match < length; match++)
       for (let vote = starts[match] as number; vote < (starts[match + 1] as number); vote++)
         if (originOf(vote) === ON_PAIR) answered[match] = 1;
-    const { applies, outsideAudit, auditWeighted, bias } = weigh((match) => selection.at(match), answered);
+    const { applies, outsideAudit, auditWeighted, bias } = weigh(
+      (match) => selection.at(match),
+      answered,
+      this.source === null,
+    );
 
     const overlapWeights = this.overlapWeights.values();
     const weightOf = (match: number, origin: number): number => {

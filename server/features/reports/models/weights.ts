@@ -20,6 +20,8 @@ export interface Selection {
   route: "hard" | "audit" | "outside_audit" | "unaudited" | "other";
   /** How many easy pairs it stands for. */
   standsFor: number;
+  /** A study drew it, without regard to the filter. */
+  byStudy?: true;
 }
 
 const HARD: Selection = { route: "hard", standsFor: 1 };
@@ -37,10 +39,16 @@ export const SELECTION_FIELDS = [
   "ranked",
   "decision",
   "knownUse",
+  "studyPlace",
 ] as const;
 
+type SelectionFacts = Pick<Pair, (typeof SELECTION_FIELDS)[number]>;
+
+export const selectionOf = (pair: SelectionFacts): Selection =>
+  typeof pair.studyPlace === "number" ? { ...routeOf(pair), byStudy: true } : routeOf(pair);
+
 /** An easy pair that had labels before the filter ran was not in the audit draw, so it has the weight 1. */
-export function selectionOf(pair: Pick<Pair, (typeof SELECTION_FIELDS)[number]>): Selection {
+function routeOf(pair: SelectionFacts): Selection {
   if (pair.easySide === null || pair.importedAsGold) return canBeQueued(pair) ? HARD : UNSELECTED;
   if (pair.drawn === true) return { route: "audit", standsFor: 1 / pair.selectionProbability };
   if (pair.drawn === false) return OUTSIDE_AUDIT;
@@ -74,11 +82,15 @@ export interface Weighing {
 /**
  * Decides whether one source's votes need audit weights. With them, a vote on an easy pair that was not drawn is
  * dropped, since the audit already represents that pair. `answered` has a 1 for each pair that the source voted on.
+ * People's votes need none if studies asked for nearly all of them.
  */
-export function weigh(selectionAt: (row: number) => Selection, answered: Uint8Array): Weighing {
+export function weigh(selectionAt: (row: number) => Selection, answered: Uint8Array, ofPeople = false): Weighing {
   const byRoute = new Map<Selection["route"], { of: number; answered: number }>();
   const none = () => ({ of: 0, answered: 0 });
+  const votes = { all: 0, byStudy: 0 };
   answered.forEach((count, row) => {
+    votes.all += count;
+    if (selectionAt(row).byStudy) votes.byStudy += count;
     const counts = entryOf(byRoute, selectionAt(row).route, none);
     counts.of += 1;
     counts.answered += count;
@@ -88,10 +100,9 @@ export function weigh(selectionAt: (row: number) => Selection, answered: Uint8Ar
     return { of: total("of"), answered: total("answered"), share: total("answered") / Math.max(1, total("of")) };
   };
   const setAside = tally("outside_audit", "unaudited");
-  if (
-    setAside.share >= NEARLY_AS_OFTEN * tally("hard", "audit").share &&
-    (setAside.answered > 0 || !answered.includes(1))
-  )
+  const isEven =
+    setAside.share >= NEARLY_AS_OFTEN * tally("hard", "audit").share && (setAside.answered > 0 || votes.all === 0);
+  if (isEven || (ofPeople && votes.byStudy > NEARLY_AS_OFTEN * votes.all))
     return { applies: false, outsideAudit: 0, auditWeighted: false, bias: null };
 
   const [hard, audit, unaudited] = [tally("hard"), tally("audit"), tally("unaudited")];
