@@ -24,7 +24,7 @@ const LOOKS: Record<Margin, { name: string; fill: string }> = {
 
 function Split({ counts }: Pick<Duel, "counts">): ReactNode {
   return (
-    <div className="flex h-3.5 min-w-20 gap-px overflow-hidden rounded-sm" aria-hidden>
+    <div className="flex h-3.5 min-w-32 gap-px overflow-hidden rounded-sm" aria-hidden>
       {MARGINS.filter((margin) => counts[margin] > 0).map((margin) => (
         <div key={margin} className={LOOKS[margin].fill} style={{ flexGrow: counts[margin] }} />
       ))}
@@ -49,39 +49,50 @@ function Duels({ report }: { report: VersusReport }): ReactNode {
       cell: (model) => formatCount(model.counts[margin]),
     }),
   );
+  const linkedName: Column<Duel> = {
+    header: "Model",
+    kind: "name",
+    cell: ({ name }) => (
+      <PairsLink model={name} against={reference ?? undefined}>
+        {name}
+      </PairsLink>
+    ),
+  };
   return (
-    <Card
-      title={`Against ${reference}`}
-      note={`${describeMargins(report)} A gap is clear if a test of the reward says so, corrected for the number of models.${audit_weighted ? " The counts are not weighted." : ""}`}
-    >
-      <Table
-        rows={models}
-        columns={[
-          {
-            header: "Model",
-            kind: "name",
-            cell: ({ name }) => (
-              <PairsLink model={name} against={reference ?? undefined}>
-                {name}
-              </PairsLink>
-            ),
-          },
-          {
-            header: by === null ? "Reward" : "Judge's reward",
-            cell: ({ name, reward }) => <EstimateText estimate={reward} unit={asReward} note={verdicts.get(name)} />,
-          },
-          Boolean(opinion?.people) && {
-            header: "People's reward",
-            cell: ({ people }) => (people ? <EstimateText estimate={people.reward} unit={asReward} /> : "–"),
-          },
-          { header: "Win rate", cell: ({ win_rate_ties_half }) => shareCell(win_rate_ties_half) },
-          { header: "Outright wins", cell: ({ win_rate }) => shareCell(win_rate) },
-          { header: "Votes", layout: "w-1/6", cell: (model) => <Split counts={model.counts} /> },
-          ...counts,
-          failures > 0 && { header: "Failed", kind: "number", cell: (model) => formatCount(model.failures) },
-        ]}
-      />
-    </Card>
+    <>
+      <Card
+        title={`Against ${reference}`}
+        note={`${describeMargins(report)} A gap is clear if a test of the reward says so, corrected for the number of models.`}
+      >
+        <Table
+          rows={models}
+          columns={[
+            linkedName,
+            {
+              header: by === null ? "Reward" : "Judge's reward",
+              cell: ({ name, reward }) => <EstimateText estimate={reward} unit={asReward} note={verdicts.get(name)} />,
+            },
+            Boolean(opinion?.people) && {
+              header: "People's reward",
+              cell: ({ people }) => (people ? <EstimateText estimate={people.reward} unit={asReward} /> : "–"),
+            },
+            { header: "Win rate", cell: ({ win_rate_ties_half }) => shareCell(win_rate_ties_half) },
+            { header: "Outright wins", cell: ({ win_rate }) => shareCell(win_rate) },
+          ]}
+        />
+      </Card>
+      <Card title="How the votes fell" note={audit_weighted && "These counts are not weighted."}>
+        <Table
+          rows={models}
+          columns={[
+            linkedName,
+            { header: "Votes", layout: "w-1/3", cell: (model) => <Split counts={model.counts} /> },
+            ...counts,
+            failures > 0 && { header: "Failed", kind: "number", cell: (model) => formatCount(model.failures) },
+          ]}
+        />
+      </Card>
+    </>
   );
 }
 
