@@ -97,6 +97,23 @@ describe("people's figures stand alone", () => {
     expect(figuresOf(reports, true)).toEqual({ ...figuresOf(reports, false), assist });
   });
 
+  test("two models that people never compared are not compared by the judge", () => {
+    const isPassedOver = ({ a, b }) => [a, b].sort().join() === "m0,m3";
+    const swayed = (answer) =>
+      pairs.map((pair) => (isPassedOver(pair) ? { ...pair, ratings: [], answers: [[answer(pair)]] } : pair));
+    const [forOne, forOther] = ["m0", "m3"].map((model) =>
+      figuresOf(
+        reportsOn(
+          swayed(({ a }) => (a === model ? "a" : "b")),
+          "5",
+        ),
+        true,
+      ),
+    );
+    expect(forOne).toEqual(forOther);
+    expect(forOne.assist.labels_worth).toBeGreaterThan(0);
+  });
+
   test("a judge that was run on gold is left out, and new pairs or a model without votes change nothing", () => {
     const { assist, ...figures } = figuresOf(reportsOn(pairs, "5"), true);
     const onGold = pairs.map((pair) => ({
@@ -113,7 +130,12 @@ describe("people's figures stand alone", () => {
     const unvoted = range(300).map((prompt) => ({ prompt, a: "new", b: "m2", ratings: [], answers: [["a"], null] }));
     expect(figuresOf(reportsOn([...onGold, ...unjudged, ...unvoted], "5"), true)).toMatchObject({
       ...figures,
-      assist: { judges: ["judge 0"], left_out: ["judge 1"], labels_worth: assist.labels_worth },
+      assist: {
+        judges: ["judge 0"],
+        left_out: ["judge 1"],
+        labels_worth: assist.labels_worth,
+        unlabelled_pairs: assist.unlabelled_pairs,
+      },
     });
   });
 });

@@ -45,10 +45,15 @@ async function causesIn(reader: Reader, project: Project, batches: Batch[]): Pro
 }
 
 /** The batches of the studies that draw from all models' pairs alike, and so keep the sample as fair as it was. */
-async function fairlyDrawn(reader: Reader, project: Project, batches: Batch[]): Promise<number[]> {
+async function fairlyDrawn(
+  reader: Reader,
+  project: Project,
+  batches: Batch[],
+  eachMatchup: boolean,
+): Promise<number[]> {
   if (batches.every(({ study }) => study === null)) return [];
   const { studies } = reader.tables;
-  const { length } = await modelsIn(reader, project);
+  const { length } = eachMatchup ? [] : await modelsIn(reader, project);
   const ofModels = await reader
     .select({ batchId: studies.batchId, compared: studies.compared })
     .from(studies)
@@ -78,13 +83,21 @@ function progressOf(reader: Reader, project: Project, batch: Batch | undefined) 
 
 const shareOf = ({ size, sampled }: Sampled): string => figure(sampled / size, "share");
 
-/** A warning if the labelled pairs are an unfair sample of the project, or of the named batch. */
-export async function unfairSample(reader: Reader, project: Project, batchName?: string): Promise<string | undefined> {
+/**
+ * A warning if the labelled pairs are an unfair sample of the project, or of the named batch. With `eachMatchup`, they
+ * need only be a fair sample of each two models' pairs, as they are after a study of some of the models.
+ */
+export async function unfairSample(
+  reader: Reader,
+  project: Project,
+  batchName?: string,
+  { eachMatchup = false } = {},
+): Promise<string | undefined> {
   const batches = await batchesOf(reader, project);
   const within = batchName === undefined ? undefined : batchNamed(batches, batchName);
   const { labels, labels_left } = await totalsOf(reader, project.id, within?.id);
   if (labels === 0 || labels_left === 0) return undefined;
-  const fair = await fairlyDrawn(reader, project, batches);
+  const fair = await fairlyDrawn(reader, project, batches, eachMatchup);
   const steering = batches.filter(({ id }) => !fair.includes(id));
   const causes = await causesIn(reader, project, steering);
   if (!causes.batch && !causes.task) return undefined;

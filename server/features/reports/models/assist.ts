@@ -132,5 +132,6 @@ export async function helpFrom(
   matches: Matches,
   poll: Poll,
 ): Promise<Help> {
-  return new Help(sheet, matches, poll, (await unfairSample(reader, project)) === undefined);
+  const unfair = await unfairSample(reader, project, undefined, { eachMatchup: true });
+  return new Help(sheet, matches, poll, unfair === undefined);
 }

@@ -1,9 +1,9 @@
 // What judges said of every pair, as numbers that can predict people's votes.
 
-import { median } from "simple-statistics";
-import { entryOf } from "../../../../shared/group.ts";
+import { median, sum } from "simple-statistics";
 import type { Side } from "../../../../shared/scales.ts";
-import { type Games, rowsWhere } from "../../../../shared/stats/games.ts";
+import { type Games, playersOf, rowsBy, rowsWhere } from "../../../../shared/stats/games.ts";
+import { cellOf } from "../../../../shared/stats/gaps.ts";
 import { NumberList } from "../../../../shared/stats/number-list.ts";
 import type { Hints } from "../../../../shared/stats/predicted-fit.ts";
 import type { JudgeAnswer } from "../../../core/answers/judge-answers.ts";
@@ -18,7 +18,7 @@ const UNEVEN_FROM = 3;
 
 /** From A's side: the mean over both orders, or the gap in scores. A failure says nothing either way. */
 function leadOf({ winners, gap }: JudgeAnswer): number {
-  return gap ?? winners.reduce((sum, winner) => sum + SIGNS[winner ?? "tie"], 0) / winners.length;
+  return gap ?? winners.reduce((total, winner) => total + SIGNS[winner ?? "tie"], 0) / winners.length;
 }
 
 /** Scores come in any unit. A missing answer becomes 0. */
@@ -30,30 +30,52 @@ function standardised(leads: Float64Array, kind: Source["kind"]): Float64Array {
   return known.map((lead) => Math.max(-WIDEST_GAP, Math.min(WIDEST_GAP, lead / typical)) || 0);
 }
 
+/** The rows of each two models. */
+function matchupsOf({ a, b }: Games, rows: Int32Array): Int32Array[] {
+  return [...rowsBy(rows, (row) => cellOf(a[row] as number, b[row] as number)).values()];
+}
+
+const totalOf = (rows: Int32Array, of: Float64Array): number =>
+  rows.reduce((total, row) => total + (of[row] as number), 0);
+
+/** How much more of people's weight a pair has than its share among `rows`. */
+function surplusAmong(games: Games, rows: Int32Array, weight: Float64Array): (row: number) => number {
+  const rate = totalOf(rows, games.weight) / totalOf(rows, weight);
+  return (row) => (games.weight[row] as number) - rate * (weight[row] as number);
+}
+
 /**
- * Returns a test of whether a judge answered the labelled pairs about as often as all pairs of the same two models.
- * If not, as when it was run only on gold, what it explains of the votes would be missing from the predictions.
+ * If people were sent some models' pairs far more often than others', as by a study, each two models keep the weight
+ * that their votes have. Otherwise the judges would decide the comparisons that people have hardly seen.
  */
-function evenness(games: Games, { rows, weight }: Omit<Hints, "leads">): (leads: Float64Array) => boolean {
-  const matchups = new Map<number, number[]>();
-  for (const row of rows) {
-    const [a, b] = [games.a[row] as number, games.b[row] as number];
-    entryOf(matchups, Math.min(a, b) * games.names.length + Math.max(a, b), () => []).push(row);
+function inPeoplesMix(games: Games, rows: Int32Array, matchups: Int32Array[], weight: Float64Array): Float64Array {
+  const surplusAt = surplusAmong(games, rows, weight);
+  const variance = rows.reduce((total, row) => total + surplusAt(row) ** 2, 0) / rows.length;
+  const squares = matchups.map((own) => own.reduce((total, row) => total + surplusAt(row), 0) ** 2 / own.length);
+  const isChance = sum(squares) <= variance * (matchups.length + UNEVEN_FROM * Math.sqrt(2 * matchups.length));
+  if (rows.length === 0 || isChance) return weight;
+  const mixed = new Float64Array(weight.length);
+  for (const own of matchups) {
+    const rate = totalOf(own, games.weight) / totalOf(own, weight);
+    for (const row of own) mixed[row] = rate * (weight[row] as number);
   }
-  const total = (some: number[], of: Float64Array): number => some.reduce((sum, row) => sum + (of[row] as number), 0);
-  return (leads) => {
-    let [excess, variance] = [0, 0];
-    for (const own of matchups.values()) {
-      const answered = own.filter((row) => !Number.isNaN(leads[row]));
-      const all = total(own, weight);
-      const [share, rate] = [total(answered, weight) / all, total(own, games.weight) / all];
-      if (answered.length === own.length) continue;
-      const surplusAt = (row: number): number => (games.weight[row] as number) - rate * (weight[row] as number);
-      for (const row of answered) excess += surplusAt(row);
-      for (const row of own) variance += surplusAt(row) ** 2 * share * (1 - share);
-    }
-    return excess ** 2 <= UNEVEN_FROM ** 2 * variance + 1e-9;
-  };
+  return mixed;
+}
+
+/**
+ * Whether a judge answered the labelled pairs about as often as all pairs of the same two models. If not, as when it
+ * was run only on gold, what it explains of the votes would be missing from the predictions.
+ */
+function isEven(games: Games, matchups: Int32Array[], weight: Float64Array, leads: Float64Array): boolean {
+  let [excess, variance] = [0, 0];
+  for (const own of matchups) {
+    const answered = own.filter((row) => !Number.isNaN(leads[row]));
+    if (answered.length === own.length) continue;
+    const [share, surplusAt] = [totalOf(answered, weight) / totalOf(own, weight), surplusAmong(games, own, weight)];
+    for (const row of answered) excess += surplusAt(row);
+    for (const row of own) variance += surplusAt(row) ** 2 * share * (1 - share);
+  }
+  return excess ** 2 <= UNEVEN_FROM ** 2 * variance + 1e-9;
 }
 
 export interface JudgesHints extends Hints {
@@ -85,20 +107,24 @@ export class HintSheet {
   close(matches: Matches, games: Games): JudgesHints {
     const all = this.sources.map((source, place) => ({ source, leads: this.leads[place]?.values() as Float64Array }));
     const answeredBy = (some: typeof all) => (row: number) => some.some(({ leads }) => !Number.isNaN(leads[row]));
-    const pairs = rowsWhere(matches.table().rows, (row) => row < this.longer.length);
+    const { placeOf } = playersOf(games);
+    const haveVotes = (row: number): boolean =>
+      placeOf[games.a[row] as number] !== -1 && placeOf[games.b[row] as number] !== -1;
+    const pairs = rowsWhere(matches.table().rows, (row) => row < this.longer.length && haveVotes(row));
     // Pairs that came after both the judges and people had finished are of no use, and are no reason to refuse.
     const rows = games.rows.every(answeredBy(all)) ? rowsWhere(pairs, answeredBy(all)) : pairs;
-    const weight = matches.pairingWeight.values();
-    const isEven = evenness(games, { rows, weight });
-    const used = all.filter(({ leads }) => isEven(leads));
+    const [matchups, drawn] = [matchupsOf(games, rows), matches.pairingWeight.values()];
+    const weight = inPeoplesMix(games, rows, matchups, drawn);
+    const counted = rowsWhere(rows, (row) => weight[row] !== 0);
+    const used = all.filter(({ leads }) => isEven(games, matchups, drawn, leads));
     const isAnswered = answeredBy(used);
     return {
-      rows,
+      rows: counted,
       weight,
       leads: [...used.map(({ source, leads }) => standardised(leads, source.kind)), this.longer.values()],
       used: used.map(({ source }) => source),
       uneven: all.filter((each) => !used.includes(each)).map(({ source }) => source),
-      unlabelled: rowsWhere(rows, (row) => games.weight[row] === 0 && isAnswered(row)).length,
+      unlabelled: rowsWhere(counted, (row) => games.weight[row] === 0 && isAnswered(row)).length,
     };
   }
 }
