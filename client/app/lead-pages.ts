@@ -24,5 +24,7 @@ export { RewardsPage } from "../features/reports/models/rewards-page.tsx";
 export { AgreementPage } from "../features/reports/people/agreement-page.tsx";
 export { OverviewPage } from "../features/reports/people/overview-page.tsx";
 export { WorkPage } from "../features/reports/work/work-page.tsx";
+export { StudiesPage } from "../features/studies/studies-page.tsx";
+export { StudyPage } from "../features/studies/study-page.tsx";
 export { CandidatesPage } from "./candidates-page.tsx";
 export { ProjectShell } from "./project-shell.tsx";

@@ -48,17 +48,17 @@ const GROUPS: { name?: string; entries: Entry[] }[] = [
     name: "Results",
     entries: [
       { name: "Judges", icon: Gavel, tabs: { judges: "Judges", rewards: "Reward models" } },
-      { name: "Models", icon: Trophy, tabs: { models: "Models" } },
+      { name: "Models", icon: Trophy, tabs: { models: "Models", studies: "Studies" } },
       { name: "Export", icon: Download, tabs: { export: "Export", releases: "Releases" } },
     ],
   },
   { entries: [{ name: "Settings", icon: Settings, tabs: { settings: "Settings", log: "Log" } }] },
 ];
 
-/** The path of the open tab. The page of one pair, annotator or judge belongs to the tab that lists them. */
+/** The path of the open tab. The page of one pair, annotator, judge or study belongs to the tab that lists them. */
 function useOpenTab(): string {
   const path = useLocation().pathname.split("/")[3] ?? "";
-  return path === "judge" ? "judges" : path;
+  return path === "judge" ? "judges" : path === "study" ? "studies" : path;
 }
 
 interface PageLinkProps {

@@ -173,6 +173,8 @@ const projectPages = project.addChildren([
   page("run", "RunPage"),
   pageWithSearch("models", "ModelsPage", modelsSearch),
   page("rewards", "RewardsPage"),
+  page("studies", "StudiesPage"),
+  page("study", "StudyPage"),
   pageWithSearch("candidates", "CandidatesPage", candidatesSearch),
   page("consensus", "ConsensusPage"),
   page("checks", "ChecksPage"),

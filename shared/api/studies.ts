@@ -18,6 +18,7 @@ export const studyRequest = z.strictObject({
     .optional()
     .describe("The smallest difference that matters, as a share. Default: 0.05, or 0.1 for a ranking"),
   max_labels: z.int().min(1).max(1_000_000).optional().describe("The most new labels to ask for"),
+  only_new: z.literal(true).optional().describe("409 if a study has this name, in place of drawing more for it"),
   dry_run: z.boolean().default(false).describe("Give the plan, and change nothing"),
 });
 export type StudyRequest = z.output<typeof studyRequest>;
@@ -43,6 +44,7 @@ const studyPlan = z.object({
   population: z.int().describe("The pairs that bear on the question"),
   differing: z.number().nullable().describe("For judges, the share of pairs on which they differ"),
   pairs: z.int().describe("The pairs drawn"),
+  added_pairs: z.int().describe("Of those, the ones that an earlier draw of this study did not have"),
   prompts: z.int(),
   easy_pairs: z.int(),
   new_pairs: z.int().describe("Made from responses that had no pair"),
@@ -68,10 +70,16 @@ const studySummary = z.object({
 });
 export type StudySummary = z.infer<typeof studySummary>;
 
-const slice = z.object({ name: z.string(), estimate, moved: z.boolean().describe("It is clearly not 50%") });
+const slice = z.object({
+  name: z.string(),
+  key: z.string().describe("As for listing pairs"),
+  estimate,
+  moved: z.boolean().describe("It is clearly not 50%"),
+});
 
 export const studyReport = z.object({
   ...studySummary.shape,
+  differing: studyPlan.shape.differing,
   hours_to_go: z.number(),
   existing_labels: z.int().describe("Of `labels`, those given before the study began"),
   ranking: z.array(

@@ -1,4 +1,4 @@
-/** The address of every page that an admin has, given one of the project's pairs, annotators and judges. */
+/** The address of every page that an admin has, given one of the project's pairs, annotators and judges, and its study "duel". */
 export function addressesOf(project, number, id, name) {
   const inProject = [
     "",
@@ -22,6 +22,8 @@ export function addressesOf(project, number, id, name) {
     `/judge?name=${encodeURIComponent(name)}`,
     "/rewards",
     "/models",
+    "/studies?question=models",
+    "/study?name=duel",
     "/export",
     "/releases",
     "/settings",
@@ -36,5 +38,7 @@ export async function leadPages({ admin }) {
   const [{ number }] = (await admin.get("/api/projects/sample/pairs?set=gold")).pairs;
   const [{ id }] = (await admin.report("sample", "annotators")).annotators;
   const [{ name }] = (await admin.report("sample", "judges")).judges;
+  const { models } = await admin.get("/api/projects/sample/studies");
+  await admin.post("/api/projects/sample/studies", { name: "duel", models: models.slice(0, 2) });
   return addressesOf("sample", number, id, name);
 }

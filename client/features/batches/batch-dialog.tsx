@@ -8,6 +8,7 @@ import { Button } from "../../ui/button.tsx";
 import { Dialog } from "../../ui/dialog.tsx";
 import { DropdownField } from "../../ui/dropdown.tsx";
 import { Checkbox, Failed, onSubmitted, TextField } from "../../ui/form.tsx";
+import { StudyLink } from "../../ui/study-link.tsx";
 import { changesOf, type Draft, type Fields, fieldsOf } from "./draft.ts";
 
 const OPENINGS: [value: string, text: string][] = [
@@ -72,6 +73,9 @@ export function BatchDialog({ batch, usualLabels, draft, onDraft, onClose }: Dia
   });
   const replaced = (Object.keys(draft) as (keyof Fields)[]).filter((name) => draft[name] !== stored[name]);
 
+  const isStudy = Boolean(batch?.study);
+  const openings = OPENINGS.filter(([value]) => !isStudy || value !== "pilot");
+
   if (batch && isDissolving)
     return (
       <Dialog title={`Dissolve ${batch.name}?`} onClose={onClose}>
@@ -81,10 +85,17 @@ export function BatchDialog({ batch, usualLabels, draft, onDraft, onClose }: Dia
   return (
     <Dialog title={batch ? "Edit the batch" : "New batch"} onClose={onClose}>
       <form className="flex flex-col gap-4" onSubmit={onSubmitted(() => save.isPending || save.mutate())}>
-        <TextField label="Name" required pattern=".*\S.*" maxLength={80} data-autofocus {...field("name")} />
+        {isStudy ? (
+          <p className="wrap-anywhere text-muted">
+            The study <StudyLink name={opened.name} /> chooses this batch's pairs, and how often each is labelled.
+          </p>
+        ) : (
+          <TextField label="Name" required pattern=".*\S.*" maxLength={80} data-autofocus {...field("name")} />
+        )}
         <div className="grid grid-cols-2 gap-4">
           <TextField
             label="Priority"
+            data-autofocus={isStudy || undefined}
             hint="A higher one goes first."
             type="number"
             min={-1_000_000}
@@ -92,22 +103,24 @@ export function BatchDialog({ batch, usualLabels, draft, onDraft, onClose }: Dia
             {...field("priority")}
           />
           <TextField label="Due" hint="At the end of the day, in UTC." type="date" max="2999-12-31" {...field("due")} />
-          <DropdownField label="Open for labelling" options={OPENINGS} {...field("open")} />
+          <DropdownField label="Open for labelling" options={openings} {...field("open")} />
           {fields.open === "pilot" ? (
             <TextField label="Pairs in the pilot" type="number" required min={1} {...field("limit")} />
           ) : (
             <div />
           )}
-          <TextField
-            label="Labels per pair"
-            hint={fields.everyone ? "The fewest that decide a pair." : "Empty follows the project."}
-            placeholder={String(usualLabels)}
-            type="number"
-            min={1}
-            max={15}
-            {...field("labels")}
-          />
-          {!fields.everyone && (
+          {!isStudy && (
+            <TextField
+              label="Labels per pair"
+              hint={fields.everyone ? "The fewest that decide a pair." : "Empty follows the project."}
+              placeholder={String(usualLabels)}
+              type="number"
+              min={1}
+              max={15}
+              {...field("labels")}
+            />
+          )}
+          {!isStudy && !fields.everyone && (
             <TextField
               label="Coverage, in %"
               hint="The other pairs get one label."
@@ -120,12 +133,14 @@ export function BatchDialog({ batch, usualLabels, draft, onDraft, onClose }: Dia
             />
           )}
         </div>
-        <Checkbox
-          label="Calibration round"
-          hint="Everyone labels every pair of their tasks, so that you can compare them all."
-          checked={fields.everyone !== ""}
-          onChange={({ target }) => onDraft({ ...draft, everyone: target.checked ? "yes" : "" })}
-        />
+        {!isStudy && (
+          <Checkbox
+            label="Calibration round"
+            hint="Everyone labels every pair of their tasks, so that you can compare them all."
+            checked={fields.everyone !== ""}
+            onChange={({ target }) => onDraft({ ...draft, everyone: target.checked ? "yes" : "" })}
+          />
+        )}
         <Failed error={save.error}>
           {batch && isConflict(save.error) && replaced.length > 0 && (
             <Button onClick={() => onDraft({})}>Show the saved settings</Button>
@@ -135,7 +150,7 @@ export function BatchDialog({ batch, usualLabels, draft, onDraft, onClose }: Dia
           <Button type="submit" variant="primary" busy={save.isPending}>
             {batch ? "Save" : "Make the batch"}
           </Button>
-          {batch && (
+          {batch && batch.study !== "open" && (
             <Button variant="quiet" onClick={() => setIsDissolving(true)}>
               Dissolve…
             </Button>

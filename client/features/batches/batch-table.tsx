@@ -13,6 +13,7 @@ import { Meter } from "../../ui/amounts.tsx";
 import { Button } from "../../ui/button.tsx";
 import { Badge, type TONES } from "../../ui/page.tsx";
 import { PairsLink } from "../../ui/pairs-link.tsx";
+import { StudyLink } from "../../ui/study-link.tsx";
 import { Table } from "../../ui/table.tsx";
 import { AgreementLink } from "./calibration-card.tsx";
 
@@ -68,6 +69,11 @@ export function BatchTable({ list, onEdit }: { list: BatchList; onEdit(name: str
               <>
                 <div className="flex flex-wrap items-baseline gap-x-2">
                   {batch.name || <span className="text-muted">Without a batch</span>}
+                  {batch.study && (
+                    <span className="font-normal text-muted text-xs">
+                      <StudyLink name={batch.name}>Study</StudyLink>
+                    </span>
+                  )}
                   {batch.name && batch.labels > 0 && (
                     <span className="font-normal text-muted text-xs">
                       <AgreementLink batch={batch.name}>Agreement</AgreementLink>

@@ -136,6 +136,8 @@ export const WORK: Line[] = [
   { work: "study p duel --models model-0,model-1", reads: LABELS },
   { work: "report p study --name duel", needs: ["study p"] },
   { work: "studies p", reads: "responses", needs: ["study p"] },
+  { work: "/projects/p/studies?question=models", reads: LABELS, needs: ["study p"] },
+  { work: "/projects/p/study?name=duel", needs: ["study p"] },
   { work: "import spare pairs.jsonl" },
   { work: "undo-import spare", reads: "pairs prompts responses", needs: ["import spare"] },
   { work: "import batched pairs.jsonl --batch first" },

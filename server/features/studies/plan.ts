@@ -115,6 +115,7 @@ export async function planStudy(reader: Reader, project: Project, request: Study
     population: population.pairs.length,
     differing: question.kind === "judges" ? question.differing : null,
     pairs: all.length,
+    added_pairs: picks.length,
     prompts,
     easy_pairs: all.filter(({ pair }) => pair?.easySide).length,
     new_pairs: picks.filter(({ eligible }) => eligible.toMake).length,

@@ -94,6 +94,8 @@ export async function questionFrom(
       differing: 1,
     };
   }
+  if (request.only_new)
+    throw new Refusal("conflict", `This project has a study named "${earlier.name}". Choose another name.`);
   if (earlier.endedAt !== null)
     throw new Refusal("conflict", `The study ${earlier.name} has ended. Choose another name.`);
   const isSame =

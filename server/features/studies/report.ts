@@ -56,6 +56,7 @@ export async function studyReport(
   const blurred = `The figures are those of the ${plural(shown.look.estimate.n, "label")} that decided it. The answer stands, although later labels are less clear.`;
   return {
     ...summary,
+    differing: study.kind === "judges" ? study.differing : null,
     hours_to_go: (await labelPace(reader, project)).hoursFor(summary.labels_to_go),
     existing_labels: votes.filter((vote) => !isNew(vote)).length,
     ranking: shown.look.ranking,

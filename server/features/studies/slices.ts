@@ -15,7 +15,8 @@ export function byCategory(design: StudyDesign, pairs: DrawnPair[]): StudyReport
   const named = pairs.filter(({ pair, votes }) => pair.category !== null && votes.length > 0);
   const groups = [...groupBy(named, ({ pair }) => pair.category as string)].sort(([a], [b]) => inWords(a, b));
   if (design.kind === "rank") return [];
-  return lookAtSlices(design, new Map(groups.map(([name, own]) => [name, studyVotes(own)])));
+  const slices = new Map(groups.map(([name, own]) => [name, studyVotes(own)]));
+  return lookAtSlices(design, slices).map((slice) => ({ ...slice, key: slice.name }));
 }
 
 /** A label favours the response that it scored higher on the criterion. Equal scores are a tie. */
@@ -55,6 +56,7 @@ export async function byCriterion(
   const inOrder = [...slices].sort(([one], [other]) => order.indexOf(one) - order.indexOf(other));
   return lookAtSlices(design, new Map(inOrder)).map((slice) => ({
     ...slice,
+    key: slice.name,
     name: titles.get(slice.name) ?? slice.name,
   }));
 }

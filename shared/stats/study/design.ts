@@ -66,3 +66,9 @@ export function marginOf({ kind, margin, differing }: StudyDesign): number {
   if (kind === "rank") return Math.log((0.5 + margin) / (0.5 - margin));
   return kind === "judges" ? margin / (2 * differing) : margin;
 }
+
+/** The first judge's lead in agreement with one person, over all pairs. Where the two answer alike it is 0. */
+export function judgesGap({ differing }: Pick<StudyDesign, "differing">, share: Estimate): Estimate {
+  const scaled = (value: number | null): number | null => (value === null ? null : differing * (2 * value - 1));
+  return { ...share, value: scaled(share.value), low: scaled(share.low), high: scaled(share.high) };
+}

@@ -6,6 +6,7 @@ import {
   type Difference,
   type Gap,
   gapOf,
+  judgesGap,
   labelsIn,
   type StudyDesign,
   type StudyVote,
@@ -13,7 +14,7 @@ import {
 } from "./design.ts";
 import { labelsToGo } from "./forecast.ts";
 import { strengths } from "./ranking.ts";
-import { judgesGap, twoSides } from "./two-sides.ts";
+import { twoSides } from "./two-sides.ts";
 
 export interface Standing {
   name: string;

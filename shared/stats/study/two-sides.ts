@@ -63,9 +63,3 @@ export const judgesScore = (first: JudgeWinners, second: JudgeWinners, person: W
 /** Whether any answer by a person could favour one of them. */
 export const judgesDiffer = (first: JudgeWinners, second: JudgeWinners): boolean =>
   (["a", "b", "tie"] as const).some((person) => judgesScore(first, second, person) !== 0.5);
-
-/** The first judge's lead in agreement with one person, over all pairs. Where the two answer alike it is 0. */
-export function judgesGap({ differing }: StudyDesign, share: Estimate): Estimate {
-  const scaled = (value: number | null): number | null => (value === null ? null : differing * (2 * value - 1));
-  return { ...share, value: scaled(share.value), low: scaled(share.low), high: scaled(share.high) };
-}

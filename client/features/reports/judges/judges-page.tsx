@@ -11,6 +11,7 @@ import { Dropdown } from "../../../ui/dropdown.tsx";
 import { EstimateStat, Stat, Stats } from "../../../ui/figures.tsx";
 import { Empty, Notice, Page } from "../../../ui/page.tsx";
 import { GetVerdicts } from "../../ai/judging/get-verdicts.tsx";
+import { OneLook } from "../../studies/elsewhere.tsx";
 import { GapTable } from "../gap-table.tsx";
 import { UnfairSample } from "../unfair-sample.tsx";
 import { BesidePeople } from "./comparisons.tsx";
@@ -100,6 +101,7 @@ export function JudgesPage(): ReactNode {
       {scored.length > 0 && (
         <>
           <Leaderboard report={{ ...report, judges: scored }} isLive={!release} />
+          {!release && scored.length > 1 && <OneLook question="judges" />}
           <ByTask judges={scored} />
           {report.human_ceiling && <BesidePeople judges={scored} ceiling={report.human_ceiling} />}
           <GapTable

@@ -17,6 +17,7 @@ import { Table } from "../../../ui/table.tsx";
 import { ReportedNotice, useReported } from "../../pairs/reported-notice.tsx";
 import { reasonFor, SET_NAMES } from "../../pairs/stages.tsx";
 import { AnnotatorLink, needsAttention } from "../../quality/annotators-page.tsx";
+import { OpenStudies } from "../../studies/elsewhere.tsx";
 import { agreementLevel } from "../wording.ts";
 import { useBatchChoice } from "./batch-choice.tsx";
 import { LabelsOverTime } from "./charts.tsx";
@@ -202,6 +203,7 @@ export function OverviewPage(): ReactNode {
       <Suspense>
         <Flagged />
       </Suspense>
+      {!batch && <OpenStudies />}
     </>
   );
 
