@@ -1,11 +1,12 @@
 // What holds a study up, or limits its answer.
+import { and, eq, isNotNull } from "drizzle-orm";
 import { labelsIn } from "../../../shared/stats/study/design.ts";
 import { plural } from "../../../shared/wording/numbers.ts";
 import { batchesOf } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { activeMembers } from "../../core/project/pace.ts";
 import { mayDo } from "../../core/project/task-filter.ts";
-import type { Reader } from "../../db/database.ts";
+import { hasRows, type Reader } from "../../db/database.ts";
 import type { Survey } from "./survey.ts";
 import { studyVotes } from "./votes.ts";
 
@@ -40,7 +41,9 @@ async function whileRunning(reader: Reader, project: Project, survey: Survey): P
   ];
 }
 
-function whenStopped({ study, state, drawn, spent }: Survey): Note[] {
+async function whenStopped(reader: Reader, { study, state, drawn, spent }: Survey): Promise<Note[]> {
+  const { pairs } = reader.tables;
+  const isQueued = and(eq(pairs.projectId, study.projectId), isNotNull(pairs.queuePosition));
   const idle = drawn.filter(({ pair, canBeAsked }) => canBeAsked && pair.batchId === study.batchId);
   const taken = idle.filter(({ pair }) => pair.formerBatchId !== study.batchId).length;
   if (study.endedAt !== null) return [];
@@ -50,10 +53,13 @@ function whenStopped({ study, state, drawn, spent }: Survey): Note[] {
         ? `It has had its ${plural(study.maxLabels, "label")}. Allow it more to go on.`
         : "It has no pairs left. Add prompts or allow it more labels, and draw again."),
     taken > 0 && `It keeps ${plural(taken, "unlabelled pair")} out of the queue until you end it.`,
+    (await hasRows(reader.select({ id: pairs.id }).from(pairs).where(isQueued))) &&
+      "Its own queue has stopped, but annotators are still given the project's other pairs.",
   ];
 }
 
 export async function notesOn(reader: Reader, project: Project, survey: Survey): Promise<string[]> {
-  const notes = survey.state === "running" ? await whileRunning(reader, project, survey) : whenStopped(survey);
+  const notes =
+    survey.state === "running" ? await whileRunning(reader, project, survey) : await whenStopped(reader, survey);
   return notes.filter((note) => note !== false);
 }
