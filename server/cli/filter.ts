@@ -3,6 +3,7 @@ import { type FilterReport, type FilterResult, filterOptions } from "../../share
 import { filterTables } from "../../shared/report-tables/filter.ts";
 import {
   errorText,
+  fallsShort,
   filterAnswer,
   filterCaveats,
   missingVerdicts,
@@ -18,6 +19,7 @@ export function describeCandidates(report: FilterReport): string {
   const table = filterTables.candidates(report);
   return blocks(
     `${headline}. ${detail}${report.suggested ? `\nTo apply it, run goldpair filter with --precision ${report.precision}.` : ""}`,
+    fallsShort(report),
     printed(table, "judges", "threshold", "easy", "overturned", "tied", "precision_at_least", "meets"),
     table.rows.length > 0 &&
       `${OVERTURN_RULE} The bounds on it allow for comparing ${plural(report.compared, "filter")}.`,

@@ -28,7 +28,7 @@ function outlookText({ state, labels_to_go, candidates, labelled }: FilterReport
   return {
     met: "",
     more_labels: `About ${labels} would tell, if people go on answering as they have.`,
-    unmeasured: `${why} ${labels_to_go === null ? "The project has too few pairs or prompts to show so high a precision." : `It takes at least ${labels}.`}`,
+    unmeasured: `${why} ${labels_to_go === null ? "The project has too few pairs or prompts to show so high a precision." : `It takes labels on at least ${plural(labels_to_go, "pair")}.`}`,
     too_few_pairs: "Labelling every remaining pair would probably not show it either. Ask for a lower precision.",
     unlikely: "On the labels so far, more of them are unlikely to show it. Ask for less, or try a better judge.",
     too_wrong: "People overturn too many pairs for more labels to help. Ask for less, or try a better judge.",
@@ -63,6 +63,13 @@ export function filterAnswer(report: FilterReport, isNamed = false): { headline:
       .filter(Boolean)
       .join(" "),
   };
+}
+
+/** A warning if the labels show that the filter in force is below the precision, and not just that they cannot tell. */
+export function fallsShort({ candidates, precision }: FilterReport): string | false {
+  const row = candidates.find(({ in_force }) => in_force);
+  if (!row || (row.overturned.low ?? 0) <= 1 - precision) return false;
+  return `The filter in force is clearly below a precision of ${percent(precision)}. ${errorText(row)}`;
 }
 
 export function whyNotMet(report: FilterReport, isNamed: boolean): string {

@@ -82,6 +82,9 @@ test("an audit stands for its draw, and labels on other easy pairs for those alo
   // 8 of 20 stand for 40 of the 100 in the draw. Unweighted, they would be 8 of 120.
   const overturned = async () => rowOf(await reportOn(project), "x,y").overturned;
   expect(await overturned()).toMatchObject({ value: expect.closeTo(40 / 200, 9), n: 120 });
+  expect((await site.run("report", project, "filter")).stdout).toContain(
+    "in force is clearly below a precision of 90%",
+  );
   const outside = rows.slice(100).filter(({ id }) => !audit.includes(id));
   await site.admin.import(project, upheld(outside.slice(0, 50)));
   expect(await overturned()).toMatchObject({ value: expect.closeTo(20 / 200, 9), n: 170 });
@@ -94,8 +97,7 @@ test("labels that the queue asked for before the filter join the audit's", async
   const project = await site.project(files, { settings: { labels_per_pair: 1 } });
   const person = await site.member(project);
   let { assignment } = await person.post(`/api/projects/${project}/next`);
-  for (let given = 0; given < 10; given++)
-    ({ assignment } = await person.label(assignment, preferGood(assignment)));
+  for (let given = 0; given < 10; given++) ({ assignment } = await person.label(assignment, preferGood(assignment)));
   await site.admin.post(path(project), { audit: 0.2 });
   const audit = (await site.admin.get(`/api/projects/${project}/pairs?set=audit`)).pairs.map(({ id }) => id);
   await site.admin.import(project, { "l.jsonl": audit.flatMap((id, place) => said(id, place < 2 ? -1 : 1)) });

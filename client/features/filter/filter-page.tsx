@@ -5,6 +5,7 @@ import { DEFAULT_PRECISION, DEFAULT_THRESHOLD } from "../../../shared/ensemble.t
 import {
   boundText,
   errorText,
+  fallsShort,
   filterAnswer,
   filterCaveats,
   missingVerdicts,
@@ -192,6 +193,7 @@ export function FilterPage(): ReactNode {
   const hasJudges = state.judges.length > 0;
   const measured = useLatest("GET /api/projects/:project/reports/filter", { ...here, query }, hasJudges && !mistake);
   const report = measured.data;
+  const warning = report && fallsShort(report);
   const answer = report && filterAnswer(report);
   // Without labels the page is still about filtering, and not about a precision that nothing can show yet.
   const opening = !applied && report && report.labelled > 0 ? answer : undefined;
@@ -227,6 +229,7 @@ export function FilterPage(): ReactNode {
           The filter in force still holds, but it used {gone.join(", ")}, whose current settings have no verdicts.
         </Notice>
       )}
+      {warning && <Notice>{warning}</Notice>}
       {report?.unfair_sample && <Notice>{report.unfair_sample}</Notice>}
       {hasJudges && (
         <Card
@@ -261,7 +264,7 @@ export function FilterPage(): ReactNode {
             <Failed error={mistake ? new Error(mistake) : measured.error} />
           </div>
           {measured.isLoading && <Loading />}
-          {report?.candidates.some(({ overturned }) => overturned.n > 0) && (
+          {report && report.candidates.length > 0 && (
             <TradeOff
               report={report}
               audit={shares.audit}

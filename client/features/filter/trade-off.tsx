@@ -11,8 +11,12 @@ import { Checkbox, Failed } from "../../ui/form.tsx";
 import { Badge } from "../../ui/page.tsx";
 import { Table } from "../../ui/table.tsx";
 
-/** Of rows that set less and less aside, those that are surer than every row above them. */
+/** The rows that are surer than all that set more aside. Until the labels can tell, those of the largest panel. */
 function worthChoosing({ candidates }: FilterReport): FilterRow[] {
+  if (candidates.every(({ precision_at_least }) => precision_at_least === null)) {
+    const largest = Math.max(...candidates.map(({ judges }) => judges.length));
+    return candidates.filter(({ judges, in_force }) => judges.length === largest || in_force);
+  }
   let best = -1;
   return candidates.filter(({ precision_at_least, in_force }) => {
     const isSurer = (precision_at_least ?? 0) > best;
@@ -133,10 +137,7 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
       />
       <div className="flex flex-col gap-1 border-t px-4 py-3">
         {few.length < report.candidates.length && (
-          <Checkbox
-            label={`Show all ${report.candidates.length} filters, including those that another beats`}
-            {...all}
-          />
+          <Checkbox label={`Show all ${report.candidates.length} filters`} {...all} />
         )}
         <p className="max-w-4xl text-muted text-xs">
           {OVERTURN_RULE} “At least” is stricter than the interval, because it allows for picking the best of{" "}
