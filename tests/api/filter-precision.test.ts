@@ -120,6 +120,25 @@ test("without an audit, the labels of hard pairs do not speak for the easy ones"
   expect(rowOf(report, "x").overturned).toMatchObject({ value: null, reason: expect.stringContaining("50.0% of its") });
 });
 
+test.each([{ models: ["new", "old"] }, { judges: ["x", "z"] }])(
+  "the labels of a study of %j stand for its pairs alone",
+  async (question) => {
+    const { site } = suite;
+    const rows = pairRows(200, (place) => ({ model_a: "new", model_b: place < 100 ? "old" : "other" }));
+    // Only "z" tells the first hundred from the rest, and "w" makes none of them unanimous.
+    const verdicts = rows.flatMap(({ id }, place) =>
+      verdictRows(id, { w: "tie", x: goodSide(id), z: place < 100 ? poorSide(id) : goodSide(id) }),
+    );
+    const project = await site.project({ "p.jsonl": rows, "v.jsonl": verdicts });
+    await site.admin.post(`/api/projects/${project}/studies`, { name: "s", ...question });
+    await site.admin.import(project, { "l.jsonl": rows.slice(0, 100).flatMap(({ id }) => said(id, 1)) });
+    expect(rowOf(await reportOn(project), "x").overturned).toMatchObject({ value: null, n: 100 });
+    const others = rows.slice(100, 110).flatMap(({ id }, place) => said(id, place < 5 ? -1 : 1));
+    await site.admin.import(project, { "l.jsonl": others });
+    expect(rowOf(await reportOn(project), "x").overturned).toMatchObject({ value: 50 / 200, n: 110 });
+  },
+);
+
 test("a run for the filter may have one judge", async () => {
   const project = await suite.site.project({ "p.jsonl": pairRows(4) });
   expect(await suite.run(project, [suite.judge("one")], pickGood, { scope: "filter" })).toMatchObject({

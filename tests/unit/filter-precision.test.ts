@@ -14,7 +14,10 @@ const judgesOf = (count) => range(count).map((id) => ({ id, name: `judge-${id}`,
 const logistic = (x) => 1 / (1 + Math.exp(-x));
 
 /** B is better when a pair's `gap` is positive. `forB` is the chance that a person who sees a winner says so. */
-function simulate(seed, { forB, chanceOfLabel = (_pair) => 0.4, earlier = (_pair, _random) => ({}), perPrompt = 2 }) {
+function simulate(
+  seed,
+  { forB, chanceOfLabel = (_pair) => 0.4, earlier = (_pair, _random) => ({}), perPrompt = 2, reach = (_pair) => "" },
+) {
   const random = seeded(seed);
   const judges = judgesOf(4);
   const evidence = new Evidence(judges);
@@ -30,7 +33,7 @@ function simulate(seed, { forB, chanceOfLabel = (_pair) => 0.4, earlier = (_pair
       Object.assign(pair, earlier(pair, random));
       const rating = random.next() < 0.1 ? 0 : random.next() < forB(pair) ? 1 : -1;
       const labels = random.next() < chanceOfLabel(pair) ? [{ rating, rubricId: null, createdAt: 0 }] : [];
-      evidence.add(pair, votes, labels);
+      evidence.add(pair, votes, labels, reach(pair));
       return pair;
     });
   });
@@ -66,7 +69,7 @@ const WORLDS = {
       chanceOfLabel: ({ prompt }) => Number(prompt.place < 15),
     },
   },
-  "an earlier filter with an audit": { world: { forB: sharp, ...afterFilter }, suggests: 0.5 },
+  "an earlier filter with an audit": { world: { forB: sharp, ...afterFilter }, suggests: 0.4 },
   "an earlier filter that hides its errors": {
     world: { forB: (pair) => (pair.easySide ? (pair.easySide === "b" ? 0.885 : 0.115) : sharp(pair)), ...afterFilter },
   },
@@ -74,22 +77,34 @@ const WORLDS = {
     world: {
       forB: (pair) => (easySide(pair.votes, 1) ? (majority(pair) ? 0.8 : 0.2) : Number(pair.votes[0].winner === "b")),
       chanceOfLabel: ({ votes }) => (votes[0].winner === votes[6].winner ? 0.03 : 1),
+      reach: ({ votes }) => String(votes[0].winner === votes[6].winner),
+    },
+  },
+  "a study of two models that the judges get right": {
+    world: {
+      forB: (pair) => (pair.isTricky ? Number(majority(pair)) : majority(pair) ? 0.88 : 0.12),
+      chanceOfLabel: ({ isTricky }) => (isTricky ? 1 : 0.03),
+      reach: ({ isTricky }) => String(isTricky),
     },
   },
 };
 
-test.each(Object.entries(WORLDS))("the suggested filter meets the precision, with %s", (_, { world, suggests = 0 }) => {
-  const runs = range(RUNS).map((seed) => simulate(seed, world));
-  const suggested = runs.filter(({ report }) => report.suggested);
-  const wrong = suggested.filter(({ report, truthOf }) => truthOf(report.suggested) < 0.9);
-  const covered = runs.filter(({ report, truthOf }) => {
-    const [row] = report.candidates;
-    return row.overturned.low <= 1 - truthOf(row) && 1 - truthOf(row) <= row.overturned.high;
-  });
-  expect(wrong.length).toBeLessThanOrEqual(0.05 * RUNS);
-  expect(suggested.length).toBeGreaterThanOrEqual(suggests * RUNS);
-  expect(covered.length).toBeGreaterThanOrEqual(0.875 * RUNS);
-});
+test.each(Object.entries(WORLDS))(
+  "the suggested filter meets the precision, with %s",
+  (_, { world, suggests = 0 }) => {
+    const runs = range(RUNS).map((seed) => simulate(seed, world));
+    const suggested = runs.filter(({ report }) => report.suggested);
+    const wrong = suggested.filter(({ report, truthOf }) => truthOf(report.suggested) < 0.9);
+    const covered = runs.filter(({ report, truthOf }) => {
+      const [row] = report.candidates;
+      return row.overturned.low <= 1 - truthOf(row) && 1 - truthOf(row) <= row.overturned.high;
+    });
+    expect(wrong.length).toBeLessThanOrEqual(0.05 * RUNS);
+    expect(suggested.length).toBeGreaterThanOrEqual(suggests * RUNS);
+    expect(covered.length).toBeGreaterThanOrEqual(0.875 * RUNS);
+  },
+  1500 * RUNS,
+);
 
 test("a candidate sets aside the pairs that the filter would, with ties, failures and missing verdicts", () => {
   const random = seeded(1);

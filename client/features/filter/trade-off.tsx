@@ -87,6 +87,7 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
           {
             header: "Judges",
             kind: "name",
+            layout: "w-1/3",
             cell: (row) => (
               <>
                 {row.judges.join(", ")} {row === suggested && <Badge tone="good">Suggested</Badge>}{" "}
@@ -105,8 +106,9 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
               <>
                 <span className="font-medium">{plural(easy, "pair")}</span>
                 <span className="block text-muted text-xs">
-                  {figure(easy / report.pairs, "share")}
-                  {gold_set_aside > 0 && `; ${formatCount(gold_set_aside)} would leave gold`}
+                  {gold_set_aside > 0
+                    ? `${formatCount(gold_set_aside)} would leave gold`
+                    : figure(easy / report.pairs, "share")}
                 </span>
               </>
             ),
@@ -114,7 +116,7 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
           { header: "Overturned", kind: "number", cell: ({ overturned }) => shareCell(overturned) },
           {
             header: <Axis ticks={["0%", percent(end)]} />,
-            layout: "w-40",
+            layout: "min-w-32",
             cell: (row) => <ErrorPlot row={row} end={end} allowed={allowed} />,
           },
           { header: "Tied", kind: "number", cell: ({ tied }) => shareCell(tied) },

@@ -12,6 +12,7 @@ import type { Project } from "../../core/project/lock.ts";
 import { canBeQueued } from "../../core/state/pair-state.ts";
 import type { Reader } from "../../db/database.ts";
 import { Strata } from "./strata.ts";
+import { studyReach } from "./study-reach.ts";
 
 const FIELDS = [
   "easySide",
@@ -19,7 +20,6 @@ const FIELDS = [
   "drawProbability",
   "batchId",
   "stage",
-  "labelCount",
   "importedAsGold",
   "missingMedia",
   "ranked",
@@ -66,11 +66,12 @@ export class Evidence {
     return (this.prompts.values().at(-1) ?? -1) + 1;
   }
 
-  /** Takes the pairs one prompt after another, each with its independent labels. */
+  /** Takes the pairs one prompt after another, each with its independent labels and its `studyReach`. */
   add(
-    pair: Omit<PairInTurn<(typeof FIELDS)[number]>, "id" | "labelCount">,
+    pair: Omit<PairInTurn<(typeof FIELDS)[number]>, "id">,
     votes: readonly Vote[],
     labels: readonly Pick<Label, "rating" | "rubricId" | "createdAt">[],
+    reach = "",
   ): void {
     for (const judge of this.judges) {
       let [code, given, answered] = [0, 0, 0];
@@ -92,7 +93,7 @@ export class Evidence {
     this.leans.push(first ? Math.sign(b - a) : LEAN.unlabelled);
     this.prompts.push(pair.prompt.place);
     this.isGold.push(Number(pair.stage === "gold" && pair.decision === null));
-    this.strata.add(pair, {
+    this.strata.add(pair, reach, {
       isLabelled: first !== undefined,
       isForPeople: canBeQueued(pair),
       wasShuffled:
@@ -139,13 +140,16 @@ export async function readEvidence(reader: Reader, project: Project, judges: Jud
     .where(and(eq(events.projectId, project.id), eq(events.type, "filtered")));
   const evidence = new Evidence(judges, filtered?.at ?? undefined);
   if (judges.length === 0) return evidence;
-  const pages = scanByPrompt(reader, project, FIELDS, eq(pairs.importedAsGold, false), 2 * judges.length);
+  const reachIn = await studyReach(reader, project);
+  const fields = [...FIELDS, "labelCount", "responseAId", "responseBId"] as const;
+  const pages = scanByPrompt(reader, project, fields, eq(pairs.importedAsGold, false), 2 * judges.length);
   for await (const page of pages) {
     const verdicts = await firstVerdicts(reader, project, idsOf(page), { judgeIds: idsOf(judges) });
     const labelled = idsOf(page.filter(({ labelCount }) => labelCount > 0));
     const rows = await revisionColumnsOf(reader, project, labelled, ["rating", "createdAt"]);
+    const reachOf = await reachIn(page);
     for (const pair of page)
-      evidence.add(pair, verdicts.get(pair.id) ?? [], independent(project, rows.get(pair.id) ?? []));
+      evidence.add(pair, verdicts.get(pair.id) ?? [], independent(project, rows.get(pair.id) ?? []), reachOf(pair));
   }
   return evidence;
 }

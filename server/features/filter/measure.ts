@@ -58,7 +58,7 @@ function errorsOf(sides: Int8Array, evidence: Evidence, strata: Strata): Errors 
   const estimate = overturned.estimate(labelled.length > 0 ? "People saw no winner in any of its pairs." : noLabels);
   const errors = { overturned: estimate, tied: tied.estimate(noLabels), unseen };
   if (estimate.value !== null && unseen > MOST_UNSEEN) {
-    const reason = `No label stands for ${figure(unseen, "share")} of its pairs, such as those that an earlier filter set aside without an audit.`;
+    const reason = `No label stands for ${figure(unseen, "share")} of its pairs, such as those outside a study or set aside without an audit.`;
     const unknown = noEstimate(reason, estimate.n, estimate.prompts);
     return { overturned: unknown, tied: unknown, unseen };
   }

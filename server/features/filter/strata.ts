@@ -1,5 +1,5 @@
 // Which labelled pairs may stand for which unlabelled ones. An earlier filter has its easy pairs labelled far less often
-// than its hard ones, and a study may ask only where judges differ, so each kind of pair is measured by its own labels.
+// than its hard ones, and a study may ask about two models alone, so each kind of pair is measured by its own labels.
 import { entryOf } from "../../../shared/group.ts";
 import { NumberList } from "../../../shared/stats/number-list.ts";
 import type { Pair } from "../../core/state/pair-state.ts";
@@ -20,10 +20,13 @@ interface Labelling {
 
 export class Strata {
   private readonly kinds = new NumberList(Int32Array);
+  private readonly reaches = new NumberList(Int32Array);
+  private readonly placeOfReach = new Map<string, number>();
   /** By the chance of being drawn. */
   private readonly draws = new Map<number, { kind: number; drawn: number; labelled: number }>();
 
-  add(pair: Pick<Pair, "easySide" | "drawn" | "drawProbability">, labelling: Labelling): void {
+  add(pair: Pick<Pair, "easySide" | "drawn" | "drawProbability">, reach: string, labelling: Labelling): void {
+    this.reaches.push(entryOf(this.placeOfReach, reach, () => this.placeOfReach.size));
     this.kinds.push(this.kindOf(pair, labelling));
   }
 
@@ -50,9 +53,10 @@ export class Strata {
     );
     // With several draws, it is not known which one's pairs the shuffle was picking from.
     const merged = [HARD, TURNED_HARD, EASY, (audits.length === 1 && audits[0]) || EASY, ...audits];
-    const of = this.kinds
-      .values()
-      .map((kind, row) => (kind === OUTSIDE ? OUTSIDE : 2 * (merged[kind] as number) + Number(unanimous[row] !== 0)));
-    return { of, count: 2 * merged.length };
+    const of = this.kinds.values().map((kind, row) => {
+      if (kind === OUTSIDE) return OUTSIDE;
+      return 2 * (this.reaches.at(row) * merged.length + (merged[kind] as number)) + Number(unanimous[row] !== 0);
+    });
+    return { of, count: 2 * merged.length * this.placeOfReach.size };
   }
 }
