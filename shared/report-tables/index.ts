@@ -1,4 +1,5 @@
 import type { ReportKind, ReportOf } from "../api/report-kinds.ts";
+import { withHelp } from "./assist.ts";
 import { filterTables } from "./filter.ts";
 import { judgeTables, mistakeTables, rewardTables } from "./judges.ts";
 import { gradeTables, modelTables, versusTables, withOpinion } from "./models.ts";
@@ -17,8 +18,8 @@ export const REPORT_TABLES: { [Kind in ReportKind]: Record<string, (report: Repo
   filter: filterTables,
   judges: judgeTables,
   mistakes: mistakeTables,
-  models: withOpinion(modelTables, ["correlations"]),
-  versus: withOpinion(versusTables),
+  models: withHelp(withOpinion(modelTables, ["correlations"]), ["leaderboard", "comparisons", "style"]),
+  versus: withHelp(withOpinion(versusTables), ["models"]),
   grades: withOpinion(gradeTables, ["accuracy_comparisons"]),
   rewards: rewardTables,
   study: studyTables,

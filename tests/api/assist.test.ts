@@ -1,3 +1,4 @@
+import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { reportsOn } from "../support/assisted.ts";
 import { labelRows } from "../support/data.ts";
@@ -51,9 +52,16 @@ test("verdicts and scores narrow people's ratings and rewards, by the command, t
   });
   expect(alone).not.toHaveProperty("assist");
   expect(widthOf(helped.comparisons[0].difference)).toBeLessThan(0.95 * widthOf(alone.comparisons[0].difference));
-  expect(await site.admin.report(project, "models/csv?assist=all")).toContain(
-    helped.models[0].elo.value.toFixed(0).slice(0, 3),
-  );
+  const [best] = parse(await site.admin.report(project, "models/csv?assist=all"), {
+    columns: true,
+    cast: true,
+    bom: true,
+  });
+  expect(best).toMatchObject({
+    elo: expect.closeTo(helped.models[0].elo.value, 2),
+    helped_by: "biased, fair, mostly, rm",
+    labels_worth: helped.assist.labels_worth,
+  });
   expect(await site.admin.report(project, "models/json?assist=all")).toMatchObject({ assist: helped.assist });
 
   const versus = await site.admin.report(project, "versus?reference=m2&assist=all");

@@ -2,7 +2,10 @@ import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { accessibilityFaults } from "../support/browser.ts";
 import { withBrowser } from "../support/browser-suite.ts";
-import { range } from "../support/data.ts";
+import { labelRows, range, verdictRows } from "../support/data.ts";
+import { pair } from "../support/model-rows.ts";
+import { seeded } from "../support/random.ts";
+import { arena, JUDGES } from "../support/simulated-arena.ts";
 
 const suite = withBrowser("--sample");
 
@@ -38,6 +41,37 @@ test("a lead changes whose votes rank the models, controls for style, picks a re
   await headline(page, "has the highest mean grade");
   await card(page, "Grades, model against model").waitFor();
   await card(page, "Exact answers right").locator("circle").first().waitFor();
+});
+
+test("judges' help is chosen by name, is said in words, and stays in the address until a judge's votes are chosen", async () => {
+  const rows = arena(seeded(1), { prompts: 120, share: 0.4, judges: [JUDGES.inverted, JUDGES.useless] }).map(
+    (each, place) => ({ ...each, id: `p${place}` }),
+  );
+  const project = await suite.site.project({
+    "pairs.jsonl": rows.map(({ id, a, b }) => pair(id, a, b)),
+    "labels.jsonl": rows.flatMap(({ id, ratings }) => labelRows(id, ratings)),
+    "verdicts.jsonl": rows.flatMap(({ id, answers }) =>
+      verdictRows(id, { contrary: answers[0][0], coin: answers[1][0] }),
+    ),
+  });
+  const page = await open(`${project}/models`);
+  await page.getByLabel("Helped by").selectOption("coin");
+  await page.getByText("worth no labels").waitFor();
+  await page.getByLabel("Helped by").selectOption("All judges");
+  await page.getByText(/Help from coin and contrary was worth about \d+ more labels/).waitFor();
+  const [best] = (await suite.site.admin.report(project, "models?assist=all")).models;
+  expect(await card(page, "Leaderboard").getByRole("row").nth(1).innerText()).toContain(
+    `${Math.round(best.elo.low)} to ${Math.round(best.elo.high)}`,
+  );
+
+  await page.getByRole("link", { name: "Against a reference" }).click();
+  await page.getByText("narrow the overall rewards").waitFor();
+  expect(await page.getByRole("link", { name: "JSON" }).getAttribute("href")).toContain("assist=all");
+  await page.getByLabel("Votes of").selectOption("coin");
+  await headline(page, "In coin's opinion");
+  expect([page.url().includes("assist"), await page.getByLabel("Helped by").count()]).toEqual([false, 0]);
+  await page.goBack();
+  await page.getByText("narrow the overall rewards").waitFor();
 });
 
 test("the links under a page download its tables, for the votes that are chosen", async () => {

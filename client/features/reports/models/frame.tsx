@@ -121,7 +121,9 @@ export function Frame({ headline, detail, basis, judged, download, controls, chi
       {basis?.bias && <Notice action={<PageButton page="filter" label="See the filter" />}>{basis.bias}</Notice>}
       {basis && <UnfairSample report={basis} />}
       {basis?.assist && download && download.kind !== "grades" && (
-        <Notice>{describeAssist(basis.assist, download.kind)}</Notice>
+        <p role="status" className="wrap-anywhere">
+          {describeAssist(basis.assist, download.kind)}
+        </p>
       )}
       {children}
       {headline && download && <DownloadReport {...download} query={{ by, assist, reference, style }} />}

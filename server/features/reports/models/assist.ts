@@ -108,7 +108,7 @@ export class Help {
     const whyNone =
       this.mostLabelled < FEWEST_LABELLED
         ? `It takes people's votes on ${FEWEST_LABELLED} pairs of the models being compared to check the judges.`
-        : "The judges' answers do not narrow the intervals.";
+        : "Their answers do not narrow the intervals.";
     return {
       judges: namesOf(used),
       left_out: namesOf(uneven),
