@@ -156,7 +156,7 @@ function InForce({ state, applied }: { state: FilterState; applied: FilterResult
         note={`${plural(applied.judges.length, "judge")}, at ${percent(applied.threshold)}`}
         set="easy"
       />
-      <Stat name="Hard" value={formatCount(state.hard)} note="the judges did not agree" set="hard" />
+      <Stat name="Hard" value={formatCount(state.hard)} note="the verdicts did not agree" set="hard" />
       {state.not_judged > 0 && (
         <Stat
           name="Not judged yet"

@@ -34,7 +34,7 @@ export const USE_NAMES = { practice: "Practice", test: "Test", check: "Hidden ch
 
 export function reasonFor(stage: Stage, rule: ProjectSettings): string {
   return {
-    easy: "The judges agreed, so the filter set it aside",
+    easy: "The verdicts agreed, so the filter set it aside",
     pending: rule.adaptive ? "More labels are needed" : `Fewer than ${plural(rule.labels_per_pair, "label")} so far`,
     single: "Outside its batch's coverage, so its one label is a vote on models and not gold",
     discarded: "A lead or a reviewer took it out",
