@@ -98,6 +98,7 @@ const TEXT_FILTERS = [
   "set",
   "batch",
   "unbatched",
+  "study",
   "task",
   "category",
   "model",

@@ -39,6 +39,7 @@ export const pairFilter = z.object({
   batch: shortText.optional(),
   /** Only pairs that are in no batch. */
   unbatched: z.enum(["yes"]).optional(),
+  study: shortText.optional().describe("The pairs that it drew. Those that had labels already are not in its batch"),
   task: shortText.optional(),
   category: shortText.optional(),
   model: shortText.optional(),

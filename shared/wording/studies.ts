@@ -52,7 +52,7 @@ export function describePlan(plan: StudyPlan): string[] {
   const { labels, hours, if_apart, at_most, margin, seconds_per_label, existing_labels } = plan;
   const about = (cost: StudyPlan["at_most"]): string =>
     `about ${plural(aboutCount(cost.labels), "label")} (${aboutHours(cost.hours)})`;
-  const pace = plural(Math.round(seconds_per_label), "second");
+  const pace = plural(Math.max(1, Math.round(seconds_per_label)), "second");
   const cost =
     labels === 0
       ? ["It needs no new labels."]

@@ -144,6 +144,13 @@ test("a double click, a reload, Back and a stale tab leave one study, which can 
   await button("Draw the pairs").click();
   await headline(/^About [\d,]+ more labels$/);
 
+  // The second draw has reached pairs that were labelled outside the study's batch.
+  await page.getByRole("link", { name: /^Labels/ }).click();
+  await see("Drawn by the study 2027");
+  const { estimate } = await site.admin.report(project, "study?name=2027");
+  await headline(`${estimate.prompts} matching pairs`);
+  await page.goBack();
+
   await button("End…").click();
   await see("has no answer yet");
   await button("End the study").dblclick();

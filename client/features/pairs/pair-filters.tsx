@@ -36,6 +36,7 @@ export function PairFilters({ filter }: { filter: PairFilter }): ReactNode {
   const chips = Object.entries({
     ...(!isListed && { batch: `In the batch ${filter.batch}` }),
     unbatched: "Without a batch",
+    study: `Drawn by the study ${filter.study}`,
     annotator: `Labelled by ${filter.annotator}`,
     with: `and by ${filter.with}`,
     disputed: "with someone disagreeing",

@@ -17,7 +17,8 @@ const STEPS: Record<Gap, [keyof typeof TONES, string]> = {
   open: ["neutral", "Open"],
 };
 
-export function Order({ ranking }: Pick<StudyReport, "ranking">): ReactNode {
+export function Order({ study }: { study: StudyReport }): ReactNode {
+  const { ranking } = study;
   if (ranking.every(({ elo }) => elo === null)) return null;
   return (
     <Card title="Order" note="A step is the lead over the next model. An open one may still turn round.">
@@ -35,7 +36,7 @@ export function Order({ ranking }: Pick<StudyReport, "ranking">): ReactNode {
             header: "Labels",
             kind: "number",
             cell: ({ name, labels }) => (
-              <PairsLink set="labelled" model={name}>
+              <PairsLink study={study.name} set="labelled" model={name}>
                 {formatCount(labels)}
               </PairsLink>
             ),
@@ -97,7 +98,7 @@ export function Slices({ study, by }: { study: StudyReport; by: "criterion" | "c
             header: "Labels",
             kind: "number",
             cell: ({ key, estimate }) => (
-              <PairsLink set="labelled" {...{ [by]: key }}>
+              <PairsLink study={study.name} set="labelled" {...{ [by]: key }}>
                 {formatCount(estimate.n)}
               </PairsLink>
             ),

@@ -29,8 +29,8 @@ export function Narrowing({ study }: { study: StudyReport }): ReactNode {
   const [from, to] = [Math.min(first.n, ...decided), Math.max(last.n, ...decided)];
   const rule =
     kind === "rank"
-      ? "The ranking is settled when every step below is clear or within the margin."
-      : `There is an answer when it leaves ${tick(even)} behind, or fits within the margin.`;
+      ? "The ranking is settled when every step of the order is clear or within the margin."
+      : "There is an answer once it clears the dashed line, or fits within the margin.";
   // A ring in the card's colour keeps a label readable where it crosses a line.
   const label = { fill: INK.ink, stroke: "var(--color-surface)", strokeWidth: 3 };
 

@@ -94,7 +94,7 @@ function StudyTable({ studies }: { studies: StudySummary[] }): ReactNode {
             header: "Labels",
             kind: "number",
             cell: ({ name, labels }) => (
-              <PairsLink batch={name} set="labelled">
+              <PairsLink study={name} set="labelled">
                 {formatCount(labels)}
               </PairsLink>
             ),

@@ -1,4 +1,4 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import type { StudyReport } from "../../../shared/api/studies.ts";
 import { formatCount } from "../../../shared/wording/numbers.ts";
 import { aboutCount } from "../../../shared/wording/studies.ts";
@@ -19,7 +19,10 @@ interface DialogProps {
 export function DrawMore({ study, onClose }: DialogProps): ReactNode {
   const here = useProjectParams();
   const { max_labels, labels_to_go } = study;
-  const raised = max_labels === null ? "" : String(Math.min(MOST_LABELS, max_labels + aboutCount(labels_to_go)));
+  // The forecast moves as the page refreshes, and the field must not change under the lead.
+  const [raised] = useState(
+    max_labels === null ? "" : String(Math.min(MOST_LABELS, max_labels + aboutCount(labels_to_go))),
+  );
   const cap = useAddressField("cap", raised, numeral);
   const body = { name: study.name, ...asking(study), margin: study.margin, max_labels: capOf(cap.value) };
   const planned = usePlan(body);
@@ -31,6 +34,7 @@ export function DrawMore({ study, onClose }: DialogProps): ReactNode {
       <form className="flex flex-col gap-4" onSubmit={onSubmitted(() => canDraw && draw.mutate())}>
         <CapField
           {...cap}
+          data-autofocus
           {...(max_labels !== null && {
             placeholder: String(max_labels),
             hint: `Since the study began. Until now it was ${formatCount(max_labels)}.`,

@@ -74,7 +74,7 @@ export function StudyForm({ kind, list }: { kind: StudyKind; list: StudyList }):
         <div className="sm:col-span-2">
           <DropdownField
             label="Smallest difference that matters"
-            hint="This is the study's margin. Half the margin takes about four times the labels."
+            hint="This is the study's margin. A smaller one takes many more labels."
             options={MARGINS.map((each) => [each, marginInWords(kind, each)])}
             value={margin}
             onChange={({ target }) => setMargin(Number(target.value))}

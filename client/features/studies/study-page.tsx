@@ -11,7 +11,7 @@ import { Button } from "../../ui/button.tsx";
 import { DownloadReport } from "../../ui/download-report.tsx";
 import { EstimateStat, Stat, Stats } from "../../ui/figures.tsx";
 import { Page } from "../../ui/page.tsx";
-import { InBatch } from "../../ui/pairs-link.tsx";
+import { PairsLink } from "../../ui/pairs-link.tsx";
 import { Order, Slices } from "./findings.tsx";
 import { measureOf, Narrowing } from "./narrowing.tsx";
 import { Notes } from "./notes.tsx";
@@ -20,17 +20,23 @@ import { DrawMore, EndStudy } from "./study-dialogs.tsx";
 function Figures({ study }: { study: StudyReport }): ReactNode {
   const { labels, existing_labels, labels_to_go, hours_to_go, decision, state } = study;
   const { name, estimate, unit } = measureOf(study);
+  const labelled = { study: study.name, set: "labelled", className: "" } as const;
   return (
     <Stats>
-      <EstimateStat {...{ name, estimate, unit }} set="labelled" />
-      <Stat
-        name="Labels"
-        value={formatCount(labels)}
-        note={
-          existing_labels > 0 ? `${formatCount(existing_labels)} from before the study` : "that count toward the answer"
-        }
-        set="labelled"
-      />
+      <PairsLink {...labelled}>
+        <EstimateStat {...{ name, estimate, unit }} />
+      </PairsLink>
+      <PairsLink {...labelled}>
+        <Stat
+          name="Labels"
+          value={formatCount(labels)}
+          note={
+            existing_labels > 0
+              ? `${formatCount(existing_labels)} from before the study`
+              : "that count toward the answer"
+          }
+        />
+      </PairsLink>
       {labels_to_go > 0 && (
         <Stat
           name={state === "running" ? "Still to go" : "An answer would take"}
@@ -88,15 +94,13 @@ function Study({ name }: { name: string }): ReactNode {
     >
       <Undone study={study} />
       <Notes notes={study.notes} />
-      <InBatch value={study.name}>
-        <Figures study={study} />
-        <Order ranking={study.ranking} />
-        <Suspense>
-          <Narrowing study={study} />
-        </Suspense>
-        <Slices study={study} by="criterion" />
-        <Slices study={study} by="category" />
-      </InBatch>
+      <Figures study={study} />
+      <Order study={study} />
+      <Suspense>
+        <Narrowing study={study} />
+      </Suspense>
+      <Slices study={study} by="criterion" />
+      <Slices study={study} by="category" />
       <div className="flex flex-wrap gap-x-8">
         <DownloadReport kind="study" report={study} query={query} />
         {study.decision && (

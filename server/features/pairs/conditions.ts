@@ -32,7 +32,7 @@ import type { Project } from "../../core/project/lock.ts";
 import { inFilterClass } from "../../core/state/filter-class.ts";
 import { inStage } from "../../core/state/in-stage.ts";
 import { hasOpenReport } from "../../core/state/reported.ts";
-import { contains, type Reader } from "../../db/database.ts";
+import { among, contains, type Reader } from "../../db/database.ts";
 import { Refusal } from "../../errors.ts";
 
 function inSet(reader: Reader, set: PairSet): SQL | undefined {
@@ -119,6 +119,17 @@ async function missedBy(reader: Reader, project: Project, name: string): Promise
   return and(inStage(reader, "gold"), sql`(select count(*) from ${verdicts} where ${wrong}) > 0`);
 }
 
+async function drawnBy(reader: Reader, project: Project, name: string): Promise<SQL> {
+  const { pairs, studies } = reader.tables;
+  const [study] = await reader
+    .select({ draw: studies.draw })
+    .from(studies)
+    .where(and(eq(studies.projectId, project.id), eq(studies.nameKey, nameKey(name))));
+  if (!study) throw new Refusal("not_found", `This project has no study named "${name}".`);
+  const ids = study.draw.map(({ pairId }) => pairId);
+  return among(pairs.id, ids);
+}
+
 function searched(reader: Reader, project: Project, text: string, where: PairFilter["search_in"]): SQL | undefined {
   const { pairs, prompts, responses, labels } = reader.tables;
   if (where === "rationales") return hasLabels(reader, project, contains(labels.rationale, text));
@@ -158,6 +169,7 @@ export async function matching(reader: Reader, project: Project, filter: PairFil
     when(filter.set, (set) => inSet(reader, set)),
     filter.batch === undefined ? undefined : eq(pairs.batchId, (await requireBatch(reader, project, filter.batch)).id),
     when(filter.unbatched, () => isNull(pairs.batchId)),
+    filter.study === undefined ? undefined : await drawnBy(reader, project, filter.study),
     when(filter.task, (task) => eq(prompts.task, task)),
     when(filter.category, (category) => eq(prompts.category, category)),
     when(filter.from, (from) => gte(pairs.labelledAt, from)),

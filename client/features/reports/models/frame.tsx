@@ -13,6 +13,7 @@ import { DownloadReport } from "../../../ui/download-report.tsx";
 import { Dropdown, type OptionsProps } from "../../../ui/dropdown.tsx";
 import { Empty, Notice, Page } from "../../../ui/page.tsx";
 import { PageButton } from "../../../ui/page-button.tsx";
+import { OneLook } from "../../studies/elsewhere.tsx";
 import { UnfairSample } from "../unfair-sample.tsx";
 import type { ModelsSearch } from "./search.ts";
 
@@ -126,6 +127,9 @@ export function Frame({ headline, detail, basis, judged, download, controls, chi
         </p>
       )}
       {children}
+      {headline && basis && !basis.by && (
+        <OneLook question={download?.kind === "versus" ? "models" : "rank"} second={reference} />
+      )}
       {headline && download && <DownloadReport {...download} query={{ by, assist, reference, style }} />}
     </Page>
   );
