@@ -65,6 +65,9 @@ test("verdicts and scores narrow people's ratings and rewards, by the command, t
   expect(await site.admin.report(project, "models/json?assist=all")).toMatchObject({ assist: helped.assist });
 
   const versus = await site.admin.report(project, "versus?reference=m2&assist=all");
+  expect(versus.assist.unlabelled_pairs).toBe(
+    pairs.filter(({ a, b, ratings }) => [a, b].includes("m2") && ratings.length === 0).length,
+  );
   expect(versus.models).toMatchObject(
     expected
       .versus("m2", true)

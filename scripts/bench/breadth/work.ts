@@ -54,6 +54,8 @@ export const WORK: Line[] = [
   { work: "report p mistakes --by judge-0" },
   { work: "report p models", reads: LABELS, on: ["arena", "crowd", "scored"] },
   { work: "report p models --style", reads: TEXT, on: BULKY },
+  { work: "report p models --assist all", reads: VERDICTS },
+  { work: "report p versus --assist all", reads: VERDICTS },
   { work: "report p versus", reads: LABELS },
   { work: "report p grades", reads: SCORES, on: SCORED },
   { work: "report p rewards", reads: SCORES, on: SCORED, needs: [ONE_LABEL] },

@@ -4,7 +4,7 @@ import { ALL_JUDGES, type Assist } from "../../../../shared/api/assist.ts";
 import { type Assisted, assistedMean, assistedRatings, FEWEST_LABELLED } from "../../../../shared/stats/assisted.ts";
 import { type Fit, fitBradleyTerry } from "../../../../shared/stats/bradley-terry.ts";
 import type { Estimate } from "../../../../shared/stats/estimate.ts";
-import { type Games, rowsBy } from "../../../../shared/stats/games.ts";
+import { type Games, rowsBy, rowsWhere } from "../../../../shared/stats/games.ts";
 import { addAt } from "../../../../shared/stats/symmetric-matrix.ts";
 import { nameKey } from "../../../../shared/text.ts";
 import type { Project } from "../../../core/project/lock.ts";
@@ -41,6 +41,7 @@ export interface Measure {
 export class Help {
   private readonly hints: JudgesHints;
   private readonly whyNot: string | null;
+  private unlabelled: Int32Array;
   private worth = 0;
   private mostLabelled = 0;
 
@@ -52,6 +53,7 @@ export class Help {
     isFair: boolean,
   ) {
     this.hints = sheet.close(matches, poll.games);
+    this.unlabelled = this.hints.unlabelled;
     this.whyNot =
       poll.games.rows.length === 0
         ? "Judges give no figure without people's votes."
@@ -59,7 +61,7 @@ export class Help {
           ? "The labelled pairs are not a fair sample, so nothing would check the judges on the rest."
           : this.hints.used.length === 0
             ? "Run them on all pairs first."
-            : this.hints.unlabelled === 0
+            : this.unlabelled.length === 0
               ? "People have voted on every pair that the judges answered."
               : null;
   }
@@ -75,6 +77,7 @@ export class Help {
     const opponentIn = (row: number): number | null =>
       (games.a[row] === reference ? games.b[row] : games.b[row] === reference ? games.a[row] : null) ?? null;
     const [labelled, all] = [rowsBy(games.rows, opponentIn), rowsBy(hints.rows, opponentIn)];
+    this.unlabelled = rowsWhere(hints.unlabelled, (row) => labelled.has(opponentIn(row) ?? -1));
     const won = new Float64Array(games.won.length);
     return <Name extends string>(
       model: number,
@@ -104,7 +107,7 @@ export class Help {
 
   /** Of the figures so far. */
   summary(): Assist {
-    const { used, uneven, unlabelled } = this.hints;
+    const { used, uneven } = this.hints;
     const whyNone =
       this.mostLabelled < FEWEST_LABELLED
         ? `It takes people's votes on ${FEWEST_LABELLED} pairs of the models being compared to check the judges.`
@@ -112,7 +115,7 @@ export class Help {
     return {
       judges: namesOf(used),
       left_out: namesOf(uneven),
-      unlabelled_pairs: unlabelled,
+      unlabelled_pairs: this.unlabelled.length,
       labels_worth: Math.ceil(this.worth),
       reason: this.worth > 0 ? null : (this.whyNot ?? whyNone),
     };

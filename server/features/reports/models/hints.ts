@@ -82,7 +82,7 @@ export interface JudgesHints extends Hints {
   used: Source[];
   uneven: Source[];
   /** The pairs without votes that a judge in `used` answered. */
-  unlabelled: number;
+  unlabelled: Int32Array;
 }
 
 /** It must be given every match that is a pair, in order. */
@@ -124,7 +124,7 @@ export class HintSheet {
       leads: [...used.map(({ source, leads }) => standardised(leads, source.kind)), this.longer.values()],
       used: used.map(({ source }) => source),
       uneven: all.filter((each) => !used.includes(each)).map(({ source }) => source),
-      unlabelled: rowsWhere(counted, (row) => games.weight[row] === 0 && isAnswered(row)).length,
+      unlabelled: rowsWhere(counted, (row) => games.weight[row] === 0 && isAnswered(row)),
     };
   }
 }
