@@ -1,9 +1,11 @@
-// Writes the screenshots in docs/images from the sample project, which is served from a temporary folder.
+// Writes the screenshots in docs/images from simulated projects, which are served from a temporary folder.
 import { mkdirSync } from "node:fs";
 import type { Page } from "playwright-core";
 import sharp from "sharp";
 import { launch, profile, Screen } from "../tests/support/browser.ts";
 import type { Client } from "../tests/support/client.ts";
+import { preferGood, range } from "../tests/support/data.ts";
+import { seeded } from "../tests/support/random.ts";
 import { Site } from "../tests/support/site.ts";
 
 const FOLDER = "docs/images";
@@ -17,7 +19,9 @@ async function save(page: Page, name: string): Promise<void> {
 }
 
 async function saveLeadPage(page: Page, address: string, name: string): Promise<void> {
-  await page.goto(address, { waitUntil: "networkidle" });
+  await page.goto(address);
+  await page.getByRole("heading", { level: 1 }).waitFor();
+  await page.waitForLoadState("networkidle");
   await save(page, name);
 }
 
@@ -31,6 +35,20 @@ async function skipToPictures(annotator: Client): Promise<void> {
   throw new Error("The sample project's queue has no pair of pictures.");
 }
 
+/** The sample project has too few pairs of two models to decide a study. Here a script prefers "new" in 64% of pairs. */
+async function decideStudy(site: Site, project: string): Promise<void> {
+  const rows = range(1000).map((index) => ({
+    ...{ prompt: `Question ${index}`, category: ["code", "maths", "writing"][index % 3] },
+    ...{ model_a: "new", response_a: "Good answer", model_b: "old", response_b: "Poor answer" },
+  }));
+  await site.admin.post("/api/projects", { name: project, title: "Simulated study" });
+  await site.admin.import(project, { "pairs.jsonl": rows });
+  await site.admin.post(`/api/projects/${project}/studies`, { name: "new vs old", models: ["new", "old"] });
+  const random = seeded(2);
+  const annotator = await site.member(project, "annotator", "simulated");
+  await annotator.labelAll(project, (pair) => preferGood(pair) * (random.next() < 0.64 ? 1 : -1));
+}
+
 mkdirSync(FOLDER, { recursive: true });
 const site = await Site.start("--sample");
 const browser = await launch();
@@ -40,6 +58,8 @@ try {
   await saveLeadPage(lead, "/projects/first", "checklist");
   await saveLeadPage(lead, "/projects/sample", "overview");
   await saveLeadPage(lead, "/projects/sample/judges", "judges");
+  await decideStudy(site, "checkpoint");
+  await saveLeadPage(lead, "/projects/checkpoint/study?name=new vs old", "study");
 
   const annotator = await site.member("sample", "annotator", "annotator");
   await skipToPictures(annotator);

@@ -4,7 +4,7 @@ import { useProjectParams } from "../lib/queries.ts";
 import { buttonStyle } from "./button.tsx";
 
 interface PageButtonProps {
-  page: "import" | "candidates" | "pairs" | "run" | "filter" | "team" | "judges" | "releases";
+  page: "import" | "candidates" | "pairs" | "run" | "filter" | "team" | "judges" | "releases" | "label";
   label: string;
   primary?: boolean;
 }

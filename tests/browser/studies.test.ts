@@ -33,6 +33,14 @@ test("a lead goes from a question to its answer, and is told when an exclusion u
   const context = await suite.profile(site.admin);
   await context.clock.install();
   const { page, button, link, field, see, headline } = await leadAt(context, project, "");
+  const asked = [];
+  page.on("request", (request) => request.url().includes("/reports/study?") && asked.push(request));
+  const refreshedTo = async (answer) => {
+    // A page asks less often after a slow reply, so the clock must not jump during a request from before the change.
+    await asked.at(-1).response();
+    const later = () => context.clock.fastForward(10_000).then(() => page.locator("h1").innerText());
+    await expect.poll(later, { timeout: 40_000, interval: 250 }).toMatch(answer);
+  };
   await link("start a study").click();
   await page.getByRole("radio", { name: /Which judge/ }).click();
   await see("No judges yet");
@@ -47,17 +55,12 @@ test("a lead goes from a question to its answer, and is told when an exclusion u
   expect(await studiesOf(project)).toMatchObject([{ name: "new vs old", compared: ["new", "old"], margin: 0.1 }]);
 
   const annotator = await site.member(project);
-  await annotator.labelAll(project, preferGood);
-  const refreshedTo = (answer) =>
-    expect
-      .poll(
-        async () => {
-          await context.clock.fastForward(10_000);
-          return page.getByRole("heading", { level: 1 }).innerText();
-        },
-        { timeout: 30_000, interval: 250 },
-      )
-      .toMatch(answer);
+  // The study has drawn every pair, so the queue ends when it has its answer.
+  for (let { assignment } = await annotator.next(project); assignment; ) {
+    const rating = preferGood(assignment);
+    const clarity = rating < 0 ? { left: 3, right: 1 } : { left: 1, right: 3 };
+    ({ assignment } = await annotator.label(assignment, rating, { criteria: { clarity } }));
+  }
   await refreshedTo(/^new beats old, 100% \(\d+ to 100\); you can stop$/);
   await page
     .getByRole("figure")
@@ -65,15 +68,18 @@ test("a lead goes from a question to its answer, and is told when an exclusion u
     .waitFor();
   expect(await accessibilityFaults(page)).toEqual([]);
 
-  const { decision, by_category } = await site.admin.report(project, "study?name=new vs old");
+  const { decision, by_criterion } = await site.admin.report(project, "study?name=new vs old");
   const [file] = await Promise.all([
     page.waitForEvent("download"),
     page.getByText("The labels that decided it").getByRole("link", { name: "CSV" }).click(),
   ]);
   expect(readFileSync(await file.path(), "utf8").match(new RegExp(annotator.name, "g"))).toHaveLength(decision.labels);
-  const { n } = by_category.find(({ name }) => name === "code").estimate;
-  await page.getByRole("row", { name: /^code/ }).getByRole("link").click();
-  await headline(new RegExp(`^${n} `));
+  await page.getByRole("row", { name: /^code/ }).waitFor();
+  await page
+    .getByRole("row", { name: /^Clarity Favours new/ })
+    .getByRole("link")
+    .click();
+  await headline(`${by_criterion[0].estimate.n} matching pairs`);
 
   await openPage(page, "Overview");
   await page.getByRole("list", { name: "Studies" }).getByText("you can stop").waitFor();

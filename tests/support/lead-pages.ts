@@ -38,7 +38,8 @@ export async function leadPages({ admin }) {
   const [{ number }] = (await admin.get("/api/projects/sample/pairs?set=gold")).pairs;
   const [{ id }] = (await admin.report("sample", "annotators")).annotators;
   const [{ name }] = (await admin.report("sample", "judges")).judges;
-  const { models } = await admin.get("/api/projects/sample/studies");
-  await admin.post("/api/projects/sample/studies", { name: "duel", models: models.slice(0, 2) });
+  // These two differ on enough labelled pairs for the study's page to have its chart and tables.
+  const judges = ["sim-grader", "sim-judge-careful"];
+  await admin.post("/api/projects/sample/studies", { name: "duel", judges });
   return addressesOf("sample", number, id, name);
 }

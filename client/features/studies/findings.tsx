@@ -91,7 +91,7 @@ export function Slices({ study, by }: { study: StudyReport; by: "criterion" | "c
           },
           {
             header: <Axis ticks={["0%", "50%", "100%"]} />,
-            layout: "w-1/3 min-w-44",
+            layout: "w-1/3 min-w-44 max-sm:hidden",
             cell: ({ estimate }) => <IntervalPlot estimate={estimate} from={0} mark={0.5} />,
           },
           {

@@ -1,10 +1,12 @@
+import { ChartSpline } from "lucide-react";
 import type { ReactNode } from "react";
 import type { StudyReport } from "../../../shared/api/studies.ts";
-import { judgesGap } from "../../../shared/stats/study/design.ts";
+import { judgesGap, TOO_FEW } from "../../../shared/stats/study/design.ts";
 import { figure, formatCount, interval, plural } from "../../../shared/wording/numbers.ts";
 import { Chart, INK } from "../../ui/chart.tsx";
 import { shortName } from "../../ui/interval-chart.tsx";
-import { Card } from "../../ui/page.tsx";
+import { Card, Empty } from "../../ui/page.tsx";
+import { PageButton } from "../../ui/page-button.tsx";
 
 /** What a study's main figure is. For judges it is their gap, since the margin is given as one. */
 export function measureOf({ kind, compared: [first], estimate, gap }: StudyReport) {
@@ -20,7 +22,20 @@ export function Narrowing({ study }: { study: StudyReport }): ReactNode {
     .filter(({ low }) => low !== null)
     .map((share) => (differing === null ? share : judgesGap({ differing }, share)));
   const [first, last] = [points[0], points.at(-1)];
-  if (!first || !last || first === last) return null;
+  if (!first || !last || first === last) {
+    if (study.state !== "running") return null;
+    const actions = (
+      <>
+        <PageButton page="team" label="Invite annotators" />
+        <PageButton page="label" label="Label it yourself" />
+      </>
+    );
+    return (
+      <Empty icon={ChartSpline} title="Waiting for labels" actions={actions}>
+        {TOO_FEW} You will then see it narrow here.
+      </Empty>
+    );
+  }
   const tick = (value: number): string => figure(value, unit).replace(".0%", "%");
   const ends = points.flatMap(({ low, high }) => [low ?? even, high ?? even]);
   // Whole tenths on each side, so that the line of no difference has a tick.
@@ -35,7 +50,7 @@ export function Narrowing({ study }: { study: StudyReport }): ReactNode {
   const label = { fill: INK.ink, stroke: "var(--color-surface)", strokeWidth: 3 };
 
   return (
-    <Card title={name} note={`The grey band is the 95% interval, which holds however often you look. ${rule}`}>
+    <Card title={name} note={`The grey 95% interval holds however often you look. ${rule}`}>
       <Chart
         label={`${name}: from ${interval(first, unit)} after ${plural(first.n, "label")}, to ${interval(last, unit)} after ${formatCount(last.n)}`}
         data={study}

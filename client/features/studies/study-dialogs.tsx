@@ -57,10 +57,11 @@ export function EndStudy({ study: { name, state }, onClose }: DialogProps): Reac
   return (
     <Dialog title="End the study?" onClose={onClose}>
       <div className="flex flex-col gap-4">
-        <p className="wrap-anywhere">
-          {!isAnswered && <strong className="font-medium">{name} has no answer yet. </strong>}
-          It asks for no more labels, and cannot be started again. The unlabelled pairs that it took go back to where
-          they came from, and so to the queue unless they are easy or held. Its labels and this page stay.
+        {!isAnswered && <p className="font-medium">The study has no answer yet.</p>}
+        <p>
+          Once ended, it asks for no more labels and cannot be started again. Its labels and this page stay. The
+          unlabelled pairs that it took go back to where they came from, and so to the queue unless they are easy or
+          held.
         </p>
         <Failed error={end.error} />
         <div className="flex gap-2">
