@@ -21,7 +21,10 @@ export function describeStudy(report: StudyReport): string {
   const facts = table([
     [estimateName(report), cell(report.estimate, "share")],
     ...(gap ? [[`lead of ${report.compared[0]} over all pairs`, cell(gap, "points")]] : []),
-    ["labels", `${formatCount(labels)}${existing_labels > 0 ? `, ${formatCount(existing_labels)} from before` : ""}`],
+    [
+      "labels",
+      `${formatCount(labels)}${existing_labels > 0 ? `, ${formatCount(existing_labels)} imported or from before` : ""}`,
+    ],
     ...(report.state === "running" ? [["time to go", `about ${aboutHours(report.hours_to_go)}`]] : []),
     ...(decision ? [["answered", `on ${dayInWords(dayAt(decision.at))}, by ${plural(decision.labels, "label")}`]] : []),
   ]);

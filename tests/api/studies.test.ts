@@ -177,6 +177,22 @@ test("labels that are no fair sample count only as the draw reaches them", async
   expect(report.existing_labels).toBeLessThan(30);
 });
 
+test("a ranking starts from labels against a reference, although the other models have not met", async () => {
+  const rows = range(40).flatMap((index) =>
+    ["x", "y"].map((model) => ({
+      id: `${model}${index}`,
+      prompt: `Question ${index}`,
+      model_a: "reference",
+      model_b: model,
+      response_a: `Good answer ${index}`,
+      response_b: `Poor answer by ${model}`,
+    })),
+  );
+  const project = await site.project({ "p.jsonl": rows, "l.jsonl": votesFor(rows) });
+  const plan = await start(project, { models: undefined, rank: true, dry_run: true });
+  expect(plan).toMatchObject({ population: 120, new_pairs: 40, existing_labels: 80 });
+});
+
 test("two judges are compared only where they differ, easy pairs included", async () => {
   const rows = duels(160, 5);
   const verdicts = rows.flatMap(({ id }, index) => {

@@ -9,7 +9,7 @@ const PARTS_OF_ORDER = 4;
 
 /** In what respect they are not, or null. `chosenBatches` are those of studies of judges, which draw unusual pairs. */
 export function unfairnessIn(population: Eligible[], chosenBatches: (number | null)[]): string | null {
-  const stored = population.flatMap(({ pair, votes }) => (pair ? { ...pair, votes } : []));
+  const stored = population.flatMap(({ pair, votes, models }) => (pair ? { ...pair, votes, models } : []));
   if (stored.every(({ votes }) => votes.length > 0) && stored.length === population.length) return null;
   if (stored.some((pair) => pair.votes.length > 0 && isHandPicked(pair))) return "a lead picked some of them";
 
@@ -25,7 +25,8 @@ export function unfairnessIn(population: Eligible[], chosenBatches: (number | nu
   const respects = {
     task: () => isUneven(population, ({ task }) => task),
     category: () => isUneven(population, ({ category }) => category),
-    "pair of models": () => isUneven(population, ({ models }) => models),
+    // A ranking does not need every two models to have met, so pairs that were never made are no gap here.
+    "pair of models": () => isUneven(stored, ({ models }) => models),
     "the filter's class": () => isUneven(stored, (pair) => (pair.importedAsGold ? "gold" : pair.easySide === null)),
     batch: () =>
       isUneven(stored, ({ batchId, studyPlace, formerBatchId }) =>

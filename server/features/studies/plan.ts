@@ -19,6 +19,9 @@ import { designOf, findStudy, type Question, questionOf, type Study, studiesOf }
 import { surveyStudy } from "./survey.ts";
 import { type Contest, studyVotes } from "./votes.ts";
 
+/** The forecast takes votes to be independent, which is doubtful past this many on a prompt. */
+const MANY_ON_A_PROMPT = 3;
+
 export interface Plan {
   earlier: Study | undefined;
   question: Question;
@@ -103,6 +106,9 @@ export async function planStudy(reader: Reader, project: Project, request: Study
     ...takenNotes(most > 0 ? picks : [], await batchesOf(reader, project)),
     ...leftOutNotes(population),
     !isEnough(all.length, prompts) && TOO_FEW,
+    most > 0 &&
+      all.length > MANY_ON_A_PROMPT * prompts &&
+      "Many of its pairs share a prompt. If their votes are alike it takes more labels, and more prompts would help most.",
   ];
   const result: StudyPlan = {
     ...questionOf(question),
