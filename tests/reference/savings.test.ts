@@ -1,4 +1,4 @@
-// How many times fewer labels give Elo ratings of the same squared error as three people on every pair. Pairs are
+// How many times fewer labels give an estimate of the same squared error as three people on every pair. Pairs are
 // drawn with replacement, and judges read five times as many pairs as there are labels. The targets were measured with
 // independent code, and nine tenths of each must be reached.
 import { readFileSync } from "node:fs";
@@ -9,6 +9,9 @@ import { expect, test } from "vitest";
 import { traitsOf } from "../../server/core/content/traits.ts";
 import { groupBy } from "../../shared/group.ts";
 import { turnWinner } from "../../shared/orientation.ts";
+import { winnerOf as sideOf } from "../../shared/scales.ts";
+import { judgesGap } from "../../shared/stats/study/design.ts";
+import { judgesDiffer, judgesScore, twoSides } from "../../shared/stats/study/two-sides.ts";
 import { reportsOn } from "../support/assisted.ts";
 import { parseJsonl } from "../support/client.ts";
 import { range } from "../support/data.ts";
@@ -121,4 +124,39 @@ test.each([
   const measured = savings(pairs(), labels, runs);
   console.info(name, measured.map((saving) => saving.toFixed(2)).join(" "));
   for (const [place, target] of targets.entries()) expect(measured[place]).toBeGreaterThan(0.9 * target);
+});
+
+/** The saving for the gap between each two judges, by one label on each pair where they differ. */
+function savingsForJudges(pairs, labels, runs) {
+  const { next } = seeded(1);
+  const judges = range(pairs[0].answers.length);
+  return judges.flatMap((one) =>
+    judges.slice(one + 1).map((other) => {
+      const all = pairs.map(({ answers, ratings }) => ({
+        differ: judgesDiffer(answers[one], answers[other]),
+        scores: ratings.map((rating) => judgesScore(answers[one], answers[other], sideOf(rating))),
+      }));
+      const truth = 2 * mean(all.map(({ scores }) => mean(scores))) - 1;
+      const draw = (count) => range(count).map(() => all[Math.floor(next() * all.length)]);
+      const errorOf = (drawn, people, differing) => {
+        const design = { kind: "judges", names: ["one", "other"], margin: 0.05, differing };
+        const votes = drawn.map(({ scores }, prompt) => ({ prompt, a: 0, b: 1, scores: shuffle(scores, next).slice(0, people) }));
+        return (judgesGap(design, twoSides(design, votes).estimate).value - truth) ** 2;
+      };
+      const study = () => {
+        const differing = draw(5 * labels).filter(({ differ }) => differ);
+        return errorOf(differing.slice(0, labels), 1, differing.length / (5 * labels));
+      };
+      return mean(range(runs).map(() => errorOf(draw(labels / 3), 3, 1))) / mean(range(runs).map(study));
+    }),
+  );
+}
+
+test("the labels saved by labelling where two judges differ", () => {
+  const [ofVicuna, ofLlmfao] = [savingsForJudges(vicuna80(), 300, 4000), savingsForJudges(llmfao(), 3000, 2000)];
+  for (const measured of [ofVicuna, ofLlmfao, savingsForJudges(experts(), 300, 4000)])
+    console.info(measured.map((saving) => saving.toFixed(2)).join(" "));
+  // Vicuna80's target names no judges. It is held against the two most accurate, claude and gpt4, the sixth pair.
+  expect(ofVicuna[5]).toBeGreaterThan(0.9 * 2.8);
+  expect(ofLlmfao[0]).toBeGreaterThan(0.9 * 3.3);
 });
