@@ -140,7 +140,12 @@ function savingsForJudges(pairs, labels, runs) {
       const draw = (count) => range(count).map(() => all[Math.floor(next() * all.length)]);
       const errorOf = (drawn, people, differing) => {
         const design = { kind: "judges", names: ["one", "other"], margin: 0.05, differing };
-        const votes = drawn.map(({ scores }, prompt) => ({ prompt, a: 0, b: 1, scores: shuffle(scores, next).slice(0, people) }));
+        const votes = drawn.map(({ scores }, prompt) => ({
+          prompt,
+          a: 0,
+          b: 1,
+          scores: shuffle(scores, next).slice(0, people),
+        }));
         return (judgesGap(design, twoSides(design, votes).estimate).value - truth) ** 2;
       };
       const study = () => {
