@@ -126,7 +126,12 @@ test("it makes the pairs that it draws, keeps to its most labels, and goes on wh
   await start(project, { max_labels: 22 });
   await start(project);
   expect(await logged(project, "study_extended")).toEqual([]);
-  for (const other of [{ models: ["old", "new"] }, { margin: 0.1 }, { models: undefined, rank: true }])
+  for (const other of [
+    { models: ["old", "new"] },
+    { margin: 0.1 },
+    { only_new: true },
+    { models: undefined, rank: true },
+  ])
     expect((await send(project, "studies", { name: "s", models: MODELS, ...other })).status).toBe(409);
 
   expect((await start(project, { max_labels: 50 })).pace_measured).toBe(true);
@@ -153,6 +158,7 @@ test("labels that are a fair sample decide at once and change no gold, until the
   const report = await reportOf(project);
   expect(report).toMatchObject({ state: "decided", labels: 240, existing_labels: 240, estimate: { value: 0.8 } });
   expect(await summaryOf(project)).toEqual(before);
+  expect((await site.admin.get(`/api/projects/${project}/pairs?study=S&set=labelled`)).total).toBe(80);
 
   await site.cli("undo-import", project);
   const undone = await reportOf(project);

@@ -46,12 +46,19 @@ export function StudyForm({ kind, list }: { kind: StudyKind; list: StudyList }):
   // Under the suggested name, so that typing another does not plan again for each letter.
   const planned = usePlan({ ...asked, name: suggested });
   const start = useChange(async () => {
+    const { pathname } = location;
     const study = await api(START, { ...here, body: { ...asked, name, only_new: true } });
+    // A large draw takes some seconds, and the lead may have moved on.
+    if (location.pathname !== pathname) return;
     // The draft's place in the history is given up, so that Back does not offer to start the study again.
     await navigate({ to: "/projects/$project/study", ...here, search: { name: study.name }, replace: true });
   });
-  const earlier = list.studies.find((study) => !study.ended && isSameQuestion(study, question));
-  const clash = isTaken(name, taken) ? new Error(`A batch or study is called ${name}. Give another name.`) : null;
+  // The list may come to show the very study that is being started.
+  const earlier = !start.isPending && list.studies.find((study) => !study.ended && isSameQuestion(study, question));
+  const clash =
+    !start.isPending && isTaken(name, taken)
+      ? new Error(`A batch or study is called ${name}. Give another name.`)
+      : null;
   const canStart = planned.isCurrent && !clash && !start.isPending;
 
   return (

@@ -5,7 +5,7 @@ import { groupBy } from "../../../shared/group.ts";
 import { isEnough, labelsIn, TOO_FEW, TWICE_LABELLED } from "../../../shared/stats/study/design.ts";
 import { plannedLabels } from "../../../shared/stats/study/forecast.ts";
 import { lookAt } from "../../../shared/stats/study/look.ts";
-import { formatCount, plural } from "../../../shared/wording/numbers.ts";
+import { plural } from "../../../shared/wording/numbers.ts";
 import { type Batch, batchesOf } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import type { Reader } from "../../db/database.ts";
@@ -97,7 +97,7 @@ export async function planStudy(reader: Reader, project: Project, request: Study
   const pace = await labelPace(reader, project);
   const costOf = (labels: number) => ({ labels, hours: pace.hoursFor(labels) });
   const notes = [
-    survey && (picks.length > 0 ? `It draws ${formatCount(picks.length)} more.` : "It draws no more pairs."),
+    survey && (picks.length > 0 ? `It draws ${plural(picks.length, "more pair")}.` : "It draws no more pairs."),
     !survey &&
       labelled > 0 &&
       (unfairness === null
