@@ -12,7 +12,7 @@ import {
 } from "../../shared/wording/filter.ts";
 import { formatCount, plural } from "../../shared/wording/numbers.ts";
 import { blocks, printed } from "./report-text.ts";
-import { asFields, asNumber, checked, runJobIn } from "./run.ts";
+import { asFields, asNumber, asShare, checked, runJobIn } from "./run.ts";
 
 export function describeCandidates(report: FilterReport): string {
   const { headline, detail } = filterAnswer(report);
@@ -46,16 +46,16 @@ export function addFilterCommand(program: Command): void {
   program
     .command("filter <project>")
     .option("--judges <a,b>", "the panel (default: every judge with verdicts)", (text) => text.split(","))
-    .option("--threshold <share>", "the share of verdicts that makes a pair easy (default: 0.9)", asNumber)
+    .option("--threshold <share>", "the share of verdicts that makes a pair easy (default: 0.9)", asShare)
     .option(
       "--precision <share>",
       "filter only if the labels show this precision; by itself, takes the judges and threshold that set most aside",
-      asNumber,
+      asShare,
     )
     .option(
       "--audit <share>",
       "the share of easy pairs that people label anyway (default: 0.05, raised to 50 pairs but to at most 0.25)",
-      asNumber,
+      asShare,
     )
     .option("--seed <n>", "the audit's seed (default: 0)", asNumber)
     .option("--dry-run", "show what it would save, but change nothing")

@@ -95,6 +95,6 @@ export function describeJudges(report: JudgeReport): string {
       ),
     ...breakdowns,
     report.filter_overturned.value !== null &&
-      `People overturned the filter on ${cell(report.filter_overturned, "share")} of the easy pairs that they decided.`,
+      `Of the easy pairs on which people reached a consensus, ${cell(report.filter_overturned, "share")} went against the filter.`,
   );
 }

@@ -13,7 +13,9 @@ import type { Estimate } from "../../shared/stats/estimate.ts";
 import { describeAssist } from "../../shared/wording/assist.ts";
 import {
   describeContradiction,
+  gradesDoubt,
   gradesHeadline,
+  rankingDoubt,
   rankingHeadline,
   rewardsHeadline,
   versusHeadline,
@@ -82,6 +84,7 @@ export function describeModels(report: ModelsReport): string {
     `${rankingHeadline(report)}.`,
     describeOpinion(report),
     report.bias,
+    rankingDoubt(report),
     printed(modelTables.leaderboard(report)),
     report.contradictions.map(describeContradiction).join("\n"),
     models
@@ -157,6 +160,7 @@ export function describeGrades(report: GradesReport): string {
   return blocks(
     `${gradesHeadline(report)}.`,
     describeOpinion(report),
+    gradesDoubt(report),
     by !== null &&
       printed(
         gradeTables.models(report),

@@ -29,7 +29,7 @@ import { describeCandidates } from "./filter.ts";
 import { describeJudges } from "./judge-report.ts";
 import { describeGrades, describeModels, describeRewards, describeVersus } from "./model-reports.ts";
 import { blocks, printed } from "./report-text.ts";
-import { asNumber, cell, checked, runIn, table } from "./run.ts";
+import { asNumber, asShare, cell, checked, runIn, table } from "./run.ts";
 import { describeStudy } from "./study-report.ts";
 
 const explained = (estimate: Estimate): string =>
@@ -84,7 +84,7 @@ function gold(report: GoldReport): string {
     ],
     ["gold yield", explained(report.gold_yield)],
     ["consensus matches `chosen`", explained(report.matches_chosen)],
-    ["easy pairs overturned", explained(report.easy_overturned)],
+    ["consensus against the filter", explained(report.easy_overturned)],
   ]);
 }
 
@@ -184,7 +184,7 @@ export function addReportCommand(program: Command): void {
     .option(
       "--precision <share>",
       "for filter: the share of easy pairs that people must uphold (default: 0.9)",
-      asNumber,
+      asShare,
     )
     .option("--name <study>", "for study: which one")
     .option("--batch <name>", "for progress, agreement and gold: only this batch's pairs")

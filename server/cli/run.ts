@@ -111,6 +111,10 @@ export const asFields = (flags: object): Record<string, unknown> =>
 
 export const asNumber = (text: string): number => (text.trim() === "" ? Number.NaN : Number(text));
 
+/** Reads 0.05 or 5%, since the reports print shares as percentages. */
+export const asShare = (text: string): number =>
+  text.endsWith("%") ? Number((asNumber(text.slice(0, -1)) / 100).toPrecision(12)) : asNumber(text);
+
 export function reportFailure(error: unknown, json: boolean): void {
   const refusal = refusalOf(error);
   const cause = rootCause(error).message;

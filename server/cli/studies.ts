@@ -4,14 +4,13 @@ import { formatCount, plural } from "../../shared/wording/numbers.ts";
 import { describePlan, studyHeadline, studyQuestion } from "../../shared/wording/studies.ts";
 import { Refusal } from "../errors.ts";
 import { blocks } from "./report-text.ts";
-import { asFields, asNumber, checked, runJobIn, table } from "./run.ts";
+import { asFields, asNumber, asShare, checked, runJobIn, table } from "./run.ts";
 import { describeStudy } from "./study-report.ts";
 
 const asNames = (text: string): string[] => text.split(",").map((name) => name.trim());
 
 function asMargin(text: string): number {
-  const [, digits = "", percent] = text.trim().match(/^(\d*\.?\d+) ?(%?)$/) ?? [];
-  const share = Number((asNumber(digits) / (percent ? 100 : 1)).toPrecision(12));
+  const share = asShare(text);
   if (!(share >= 0.005 && share <= 0.4))
     throw new InvalidArgumentError("Write a margin as 5% or as 0.05. It can be from 0.5% to 40%.");
   return share;
@@ -27,13 +26,20 @@ function planInWords(project: string, plan: StudyPlan): string {
     studyQuestion(plan),
     describePlan(plan).join("\n"),
     [draw, ...plan.notes].join("\n"),
-    dry_run ? "Nothing was changed." : `To see where it stands: goldpair report ${project} study --name ${quoted}`,
+    dry_run
+      ? "Nothing was changed."
+      : `To see ${plan.labels === 0 ? "its answer" : "where it stands"}: goldpair report ${project} study --name ${quoted}`,
   );
 }
 
 function listInWords({ studies }: StudyList): string {
   if (studies.length === 0) return "This project has no studies. Start one with goldpair study.";
-  const rows = studies.map((study) => [study.name, studyQuestion(study), study.labels, studyHeadline(study)]);
+  const rows = studies.map((study) => [
+    study.name,
+    studyQuestion(study),
+    formatCount(study.labels),
+    studyHeadline(study),
+  ]);
   return table([["study", "question", "labels", "answer"], ...rows]);
 }
 

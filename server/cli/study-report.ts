@@ -11,9 +11,11 @@ function estimateName({ kind, compared: [first] }: StudySummary): string {
   return kind === "models" ? `win rate of ${first}` : `people side with ${first} where they differ`;
 }
 
-function slices(title: string, rows: StudyReport["by_category"]): string {
+function slices(title: string, figure: string, rows: StudyReport["by_category"]): string {
   const lines = rows.map(({ name, estimate, moved }) => [name, cell(estimate, "share"), moved ? "moved" : ""]);
-  return rows.length > 0 ? table([[title, "share", ""], ...lines]) : "";
+  if (rows.length === 0) return "";
+  const reasons = new Set(rows.flatMap(({ estimate }) => estimate.reason ?? []));
+  return [table([[title, figure, ""], ...lines]), ...reasons].join("\n");
 }
 
 export function describeStudy(report: StudyReport): string {
@@ -23,7 +25,7 @@ export function describeStudy(report: StudyReport): string {
     ...(gap ? [[`lead of ${report.compared[0]} over all pairs`, cell(gap, "points")]] : []),
     [
       "labels",
-      `${formatCount(labels)}${existing_labels > 0 ? `, ${formatCount(existing_labels)} imported or from before` : ""}`,
+      `${formatCount(labels)}${existing_labels > 0 ? ` (${formatCount(existing_labels)} imported or given before it began)` : ""}`,
     ],
     ...(report.state === "running" ? [["time to go", `about ${aboutHours(report.hours_to_go)}`]] : []),
     ...(decision ? [["answered", `on ${dayInWords(dayAt(decision.at))}, by ${plural(decision.labels, "label")}`]] : []),
@@ -34,7 +36,7 @@ export function describeStudy(report: StudyReport): string {
     report.notes.join("\n"),
     facts,
     printed(studyTables.ranking(report)),
-    slices("criterion", report.by_criterion),
-    slices("category", report.by_category),
+    slices("criterion", estimateName(report), report.by_criterion),
+    slices("category", estimateName(report), report.by_category),
   );
 }

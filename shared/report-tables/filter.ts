@@ -1,5 +1,5 @@
 import type { FilterReport } from "../api/filter.ts";
-import { boundText } from "../wording/filter.ts";
+import { boundText, percent } from "../wording/filter.ts";
 import { COUNT, numberAs, SHARE, TEXT, tableOf } from "./table.ts";
 
 export const filterTables = {
@@ -8,7 +8,7 @@ export const filterTables = {
       candidates.map((row) => ({ ...row, judges: row.judges.join(", ") })),
       {
         judges: TEXT,
-        threshold: TEXT,
+        threshold: numberAs(percent),
         easy: COUNT,
         gold_set_aside: COUNT,
         overturned: SHARE,

@@ -17,13 +17,14 @@ function named<Row extends { name: string; kind: string }>(judges: Row[]): (Row 
 
 const comparisons = (report: { comparisons: Comparison[] }) =>
   tableOf(
-    report.comparisons.map(({ first, second, difference, p }) => ({
-      better: first,
-      than: second,
+    report.comparisons.map(({ first, second, difference, p, better }) => ({
+      judge: first,
+      opponent: second,
       difference,
       p_holm: p,
+      clearly_better: better,
     })),
-    { better: TEXT, than: TEXT, difference: POINTS, p_holm: P_VALUE },
+    { judge: TEXT, opponent: TEXT, difference: POINTS, p_holm: P_VALUE, clearly_better: TEXT },
   );
 
 export const judgeTables = {

@@ -3,11 +3,8 @@
 import type { Comparison } from "../api/endpoint.ts";
 import { atMost } from "./binomial.ts";
 import { type Estimate, noEstimate, withoutInterval } from "./estimate.ts";
-import { holm } from "./multiple-tests.ts";
+import { holm, SIGNIFICANT } from "./multiple-tests.ts";
 import { criticalT, lowerTail } from "./student-t.ts";
-
-/** The chance of any false claim in one family of comparisons. */
-export const SIGNIFICANT = 0.05;
 
 /** How far one leads another, with the prompt as the unit. */
 export interface Gap {

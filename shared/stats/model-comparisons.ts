@@ -1,8 +1,9 @@
 // Which gaps in a ranking are clear, and where the votes between two models say otherwise.
 import type { Contradiction } from "../api/models.ts";
 import type { Games } from "./games.ts";
-import { Comparisons, cellOf, correctedPs, type Gap, SIGNIFICANT } from "./gaps.ts";
+import { Comparisons, cellOf, correctedPs, type Gap } from "./gaps.ts";
 import type { RankedModel, Ranking } from "./model-ranking.ts";
+import { SIGNIFICANT } from "./multiple-tests.ts";
 import { addAt } from "./symmetric-matrix.ts";
 import { WeightedMean } from "./weighted-mean.ts";
 import { WinRecord } from "./win-record.ts";

@@ -1,3 +1,9 @@
+/** The chance of any false claim in one family of comparisons. */
+export const SIGNIFICANT = 0.05;
+
+/** A gap on k prompts has a p of at least 2^(1-k), so on fewer than these none of so many comparisons can be clear. */
+export const promptsNeeded = (comparisons: number): number => 2 + Math.floor(Math.log2(comparisons / SIGNIFICANT));
+
 /** Holm's (1979) adjusted p-values, in the order given. */
 export function holm(pValues: readonly number[]): number[] {
   const ascending = pValues.toSorted((first, second) => first - second);

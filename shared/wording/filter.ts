@@ -1,5 +1,6 @@
 // Apart from format.ts, which the labelling page loads.
 import type { FilterReport, FilterResult, FilterRow } from "../api/filter.ts";
+import type { Estimate } from "../stats/estimate.ts";
 import { figure, formatCount, interval, plural } from "./numbers.ts";
 
 /** A threshold or a precision, as it was typed. */
@@ -21,17 +22,25 @@ export function errorText(row: Pick<FilterRow, "overturned" | "precision_at_leas
   return `People overturn ${figure(overturned.value, "share")} of its pairs (${interval(overturned, "share")}, n = ${formatCount(overturned.n)}), and its precision is at least ${boundText(precision_at_least)}.`;
 }
 
-/** What to do when no filter meets the precision. */
-function outlookText({ state, labels_to_go, candidates, labelled }: FilterReport): string {
+/** The narrower figure, which is worded without "overturn" so that the two are not taken for one. */
+export function consensusText(against: Estimate): string {
+  if (against.value === null) return "";
+  return `Counting only the ${plural(against.n, "easy pair")} on which people reached a consensus, ${figure(against.value, "share")} went against the filter.`;
+}
+
+/** What to do when no filter meets the precision. `best` is the highest bound that any has. */
+function outlookText({ state, labels_to_go, candidates, labelled, pairs }: FilterReport, best: number): string {
+  const reachable = Math.floor(best * 100);
+  const advice = reachable > 50 ? `Ask for ${reachable}% or less, or try a better judge.` : "Try a better judge.";
   const labels = plural(labels_to_go ?? 0, "more label");
   const why = labelled === 0 ? "No judged pair has a label yet." : (candidates[0]?.overturned.reason ?? "");
   return {
     met: "",
     more_labels: `About ${labels} would tell, if people go on answering as they have.`,
     unmeasured: `${why} ${labels_to_go === null ? "The project has too few pairs or prompts to show so high a precision." : `It takes labels on at least ${plural(labels_to_go, "pair")}.`}`,
-    too_few_pairs: "Labelling every remaining pair would probably not show it either. Ask for a lower precision.",
-    unlikely: "On the labels so far, more of them are unlikely to show it. Ask for less, or try a better judge.",
-    too_wrong: "People overturn too many pairs for more labels to help. Ask for less, or try a better judge.",
+    too_few_pairs: `${labelled < pairs ? "Labelling every remaining pair would probably not show it either." : "Every pair has a label, and they are too few to show more."} ${advice}`,
+    unlikely: `More labels are unlikely to show it. ${advice}`,
+    too_wrong: `People overturn too many pairs for more labels to help. ${advice}`,
     nothing_easy:
       "No pair would be set aside. That takes judges that chose the same side in both orders, so run them or import both orders.",
   }[state];
@@ -58,7 +67,7 @@ export function filterAnswer(report: FilterReport, isNamed = false): { headline:
     detail: [
       nearest && candidates.length > 1 && `The nearest uses ${filterName(nearest)}.`,
       nearest && errorText(nearest),
-      outlookText(report),
+      outlookText(report, nearest?.precision_at_least ?? 0),
     ]
       .filter(Boolean)
       .join(" "),
@@ -100,7 +109,7 @@ export function filterCaveats(result: FilterResult): string[] {
   return [
     judges.length < 2 &&
       !result.measured?.wanted &&
-      "One judge sets nothing aside until the labels show that it meets a precision. Ask for one, or add a second judge.",
+      "One judge sets nothing aside until the labels show that it meets a precision. Ask for a precision, or add a second judge.",
     not_judged > undecided &&
       `${plural(not_judged - undecided, "pair")} cannot be judged or labelled, because media are missing.`,
     gold_set_aside > 0 &&

@@ -9,8 +9,9 @@ import type {
   RewardsReport,
   VersusReport,
 } from "../api/models.ts";
+import { promptsNeeded } from "../stats/multiple-tests.ts";
 import { asGrade, asShare } from "./models.ts";
-import { formatCount, pValue } from "./numbers.ts";
+import { formatCount, plural, pValue } from "./numbers.ts";
 
 const listed = (names: string[]): string =>
   names.length > 3 ? `${formatCount(names.length)} models` : new Intl.ListFormat("en-GB").format(names);
@@ -59,6 +60,31 @@ function unlessPeopleDiffer(best: string | undefined, models: { name: string; pe
 
 export const rankingHeadline = (report: ModelsReport): string =>
   asOpinionOf(report.by, firstPlace(report)) + unlessPeopleDiffer(report.models[0]?.name, report.models);
+
+type Ranged = Pick<ModelsReport["models"][number], "rank_range">;
+
+/** Whether the tests rule out no rank for any of three or more models. The headline says as much of two. */
+export function hasNoClearGap(models: Ranged[]): boolean {
+  const ranges = models.flatMap(({ rank_range }) => rank_range ?? []);
+  return ranges.length > 2 && ranges.every(({ best, worst }) => best === 1 && worst === models.length);
+}
+
+function whyNoClearGap(models: Ranged[], prompts: number): string {
+  if (!hasNoClearGap(models)) return "";
+  const tested = models.filter(({ rank_range }) => rank_range).length;
+  const comparisons = (tested * (tested - 1)) / 2;
+  const needed = promptsNeeded(comparisons);
+  const cause = `The tests allow for ${formatCount(comparisons)} comparisons among ${tested} models`;
+  return prompts < needed
+    ? `No gap can be clear on ${plural(prompts, "prompt")}, however large it is. ${cause}, which takes at least ${needed} prompts. Add prompts, since more answers on these will not help.`
+    : `No gap is clear yet, so the order could be chance. ${cause}. More prompts would help most.`;
+}
+
+export const rankingDoubt = ({ models, prompts }: ModelsReport): string => whyNoClearGap(models, prompts);
+
+/** Models that share no prompts are not compared, which leaves the number of tests unknown here. */
+export const gradesDoubt = ({ models, same_prompts }: GradesReport): string =>
+  same_prompts ? whyNoClearGap(models, Math.max(0, ...models.map(({ mean }) => mean.prompts))) : "";
 
 export function describeContradiction(found: Contradiction): string {
   const { winner, loser, wins, losses, win_rate, expected_win_rate, p } = found;

@@ -57,7 +57,11 @@ test("one judge filters alone once the labels show the precision, and the record
   const { suggested } = await reportOn(project);
   expect(suggested).toMatchObject({ judges: ["x"], easy: 280, meets: true });
   expect((await site.run("filter", project, "--judges", "y", "--precision", "0.9")).stderr).toContain("too many pairs");
-  expect((await site.run("filter", project, "--judges", "x", "--dry-run")).stdout).toMatch(/^0 easy.*Ask for one/s);
+  expect((await site.run("filter", project, "--judges", "x", "--dry-run")).stdout).toMatch(
+    /^0 easy.*Ask for a precision/s,
+  );
+  const advised = (await site.run("filter", project, "--precision", "99.9%")).stderr.match(/Ask for (\d+%) or less/)[1];
+  expect(await site.cli("filter", project, "--precision", advised, "--dry-run")).toMatchObject({ dry_run: true });
 
   const measured = { wanted: 0.9, overturned: suggested.overturned, precision_at_least: suggested.precision_at_least };
   expect(await site.cli("filter", project, "--precision", "0.9")).toMatchObject({ judges: ["x"], easy: 280, measured });

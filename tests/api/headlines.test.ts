@@ -45,6 +45,21 @@ test("the caveat on first place stays when some models are unlinked", async () =
   );
 });
 
+test("a ranking without a clear gap says whether its prompts are too few for one", async () => {
+  const textOn = async (prompts) => {
+    const rows = range(prompts).flatMap((prompt) =>
+      ["xy", "yz", "xz"].map(([a, b]) => pair(`${a}${b}${prompt}`, a, b, { prompt: `Question ${prompt}` })),
+    );
+    const labels = rows.flatMap(({ id }) => labelRows(id, [...range(19).map(() => -2), 2]));
+    return textOf(await site.project({ "p.jsonl": rows, "l.jsonl": labels }), "models");
+  };
+  // Three tests with a p of 2^-5 each miss 0.05, and three of 2^-6 do not.
+  expect(await textOn(6)).toMatch(/No gap can be clear on 6 prompts.* 3 comparisons .* at least 7 prompts/);
+  expect(await textOn(7)).toMatch(/^x ranks first\.\n\nrank/);
+  const close = await site.project(votes(["x", "y", 6, 0, 5], ["y", "z", 5, 0, 4]));
+  expect(await textOf(close, "models")).toContain("No gap is clear yet");
+});
+
 test("against a reference, a tie is half in the win rate, and the tests are corrected for their number", async () => {
   const level = [..."abc"].map((name) => [name, "base", 3, 0, 3]);
   const project = await site.project(votes(["x", "base", 29, 29, 22], ["y", "base", 21, 0, 9], ...level));

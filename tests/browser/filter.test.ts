@@ -69,6 +69,8 @@ test("the lead sees the trade-off, asks for another precision, and applies a row
   await page.getByRole("button", { name: "Apply x alone" }).dblclick();
   await page.getByRole("heading", { name: /^The filter set aside 200 easy pairs/ }).waitFor();
   await page.getByRole("row", { name: /^x Suggested In force/ }).waitFor();
+  // No pair has a consensus, and the figure on top is the table's.
+  expect(await page.getByText("People overturn", { exact: true }).locator("..").innerText()).toContain("10.0%");
   const { events } = await suite.site.admin.get(`/api/projects/${project}/log`);
   expect(events.filter(({ type }) => type === "filtered")).toMatchObject([{ payload: { measured: { wanted: 0.8 } } }]);
 });

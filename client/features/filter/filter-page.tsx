@@ -1,9 +1,10 @@
 import { Funnel } from "lucide-react";
 import type { ReactNode } from "react";
-import type { FilterResult, FilterState } from "../../../shared/api/filter.ts";
+import type { FilterReport, FilterResult, FilterState } from "../../../shared/api/filter.ts";
 import { DEFAULT_PRECISION, DEFAULT_THRESHOLD } from "../../../shared/ensemble.ts";
 import {
   boundText,
+  consensusText,
   errorText,
   fallsShort,
   filterAnswer,
@@ -146,28 +147,39 @@ function FilterForm({ state, terms }: { state: FilterState; terms: Terms }): Rea
   );
 }
 
-function InForce({ state, applied }: { state: FilterState; applied: FilterResult }): ReactNode {
+interface InForceProps {
+  state: FilterState;
+  applied: FilterResult;
+  report: FilterReport | undefined;
+}
+
+function InForce({ state, applied, report }: InForceProps): ReactNode {
   const gold = useApi("GET /api/projects/:project/reports/gold", useProjectParams());
+  const overturned = report?.candidates.find(({ in_force }) => in_force)?.overturned;
+  const onConsensus = consensusText(gold.easy_overturned);
   return (
-    <Stats>
-      <Stat
-        name="Easy"
-        value={formatCount(gold.easy)}
-        note={`${plural(applied.judges.length, "judge")}, at ${percent(applied.threshold)}`}
-        set="easy"
-      />
-      <Stat name="Hard" value={formatCount(state.hard)} note="the verdicts did not agree" set="hard" />
-      {state.not_judged > 0 && (
+    <>
+      <Stats>
         <Stat
-          name="Not judged yet"
-          value={formatCount(state.not_judged)}
-          note="left to people for now"
-          set="not_judged"
+          name="Easy"
+          value={formatCount(gold.easy)}
+          note={`${plural(applied.judges.length, "judge")}, at ${percent(applied.threshold)}`}
+          set="easy"
         />
-      )}
-      <Stat name="In the audit" value={formatCount(gold.audit)} note="easy, but people check" set="audit" />
-      <EstimateStat name="Overturned by a consensus" estimate={gold.easy_overturned} unit="share" />
-    </Stats>
+        <Stat name="Hard" value={formatCount(state.hard)} note="the verdicts did not agree" set="hard" />
+        {state.not_judged > 0 && (
+          <Stat
+            name="Not judged yet"
+            value={formatCount(state.not_judged)}
+            note="left to people for now"
+            set="not_judged"
+          />
+        )}
+        <Stat name="In the audit" value={formatCount(gold.audit)} note="easy, but people check" set="audit" />
+        {overturned && <EstimateStat name="People overturn" estimate={overturned} unit="share" />}
+      </Stats>
+      {onConsensus && <p className="text-muted">{onConsensus}</p>}
+    </>
   );
 }
 
@@ -223,7 +235,7 @@ export function FilterPage(): ReactNode {
             "People then label the hard pairs, and a random audit of the easy ones that shows how far the judges can be trusted.")
       }
     >
-      {applied && <InForce state={state} applied={applied} />}
+      {applied && <InForce state={state} applied={applied} report={report} />}
       {gone.length > 0 && (
         <Notice action={<GetVerdicts aside />}>
           The filter in force still holds, but it used {gone.join(", ")}, whose current settings have no verdicts.

@@ -101,14 +101,14 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
           {
             header: "Sets aside",
             kind: "number",
-            className: "whitespace-nowrap",
+            className: "sm:whitespace-nowrap",
             cell: ({ easy, gold_set_aside }) => (
               <>
-                <span className="font-medium">{plural(easy, "pair")}</span>
+                <span className="whitespace-nowrap font-medium">{plural(easy, "pair")}</span>
                 <span className="block text-muted text-xs">
                   {gold_set_aside > 0
                     ? `${formatCount(gold_set_aside)} would leave gold`
-                    : figure(easy / report.pairs, "share")}
+                    : `${figure(easy / report.pairs, "share")} of all`}
                 </span>
               </>
             ),
@@ -116,7 +116,7 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
           { header: "Overturned", kind: "number", cell: ({ overturned }) => shareCell(overturned) },
           {
             header: <Axis ticks={["0%", percent(end)]} />,
-            layout: "min-w-32",
+            layout: "min-w-32 max-sm:hidden",
             cell: (row) => <ErrorPlot row={row} end={end} allowed={allowed} />,
           },
           { header: "Tied", kind: "number", cell: ({ tied }) => shareCell(tied) },
@@ -126,10 +126,10 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
             cell: ({ precision_at_least, meets }) => (
               <>
                 <span className="font-medium">{precision_at_least === null ? "–" : boundText(precision_at_least)}</span>
-                <span className={`block text-xs ${meets ? "text-good" : "text-muted"}`}>
+                <span className={`block whitespace-nowrap text-xs ${meets ? "text-good" : "text-muted"}`}>
                   {precision_at_least === null
                     ? "too few labels"
-                    : `${meets ? "meets" : "below"} ${percent(report.precision)}`}
+                    : `${meets ? "meets" : "cannot show"} ${percent(report.precision)}`}
                 </span>
               </>
             ),
@@ -143,7 +143,7 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
         )}
         <p className="max-w-4xl text-muted text-xs">
           {OVERTURN_RULE} “At least” is stricter than the interval, because it allows for picking the best of{" "}
-          {plural(report.compared, "filter")}.
+          {plural(report.compared, "filter")}. The dashed line is the most that your precision lets people overturn.
         </p>
       </div>
     </>

@@ -36,7 +36,7 @@ export function reasonFor(stage: Stage, rule: ProjectSettings): string {
   return {
     easy: "The verdicts agreed, so the filter set it aside",
     pending: rule.adaptive ? "More labels are needed" : `Fewer than ${plural(rule.labels_per_pair, "label")} so far`,
-    single: "Outside its batch's coverage, so its one label is a vote on models and not gold",
+    single: "Its study or batch asked for one label, which is a vote on models and not gold",
     discarded: "A lead or a reviewer took it out",
     split: "No side has more than half of the labels",
     tie: "The majority called it a tie",

@@ -51,7 +51,7 @@ async function whenStopped(reader: Reader, { study, state, drawn, spent }: Surve
     state === "exhausted" &&
       (study.maxLabels !== null && spent >= study.maxLabels
         ? `It has had its ${plural(study.maxLabels, "label")}. Allow it more to go on.`
-        : "It has no pairs left. Add prompts or allow it more labels, and draw again."),
+        : `It has no pairs left. Add prompts${drawn.some(({ probability }) => probability < 1) ? " or allow it more labels" : ""}, and draw again.`),
     taken > 0 && `It keeps ${plural(taken, "unlabelled pair")} out of the queue until you end it.`,
     (await hasRows(reader.select({ id: pairs.id }).from(pairs).where(isQueued))) &&
       "Its own queue has stopped, but annotators are still given the project's other pairs.",

@@ -91,7 +91,7 @@ export function JudgesPage(): ReactNode {
         )}
         {(report.filter_overturned.value !== null || judges.some(({ helped_filter }) => helped_filter)) && (
           <EstimateStat
-            name="People overturn the filter"
+            name="Consensus against the filter"
             estimate={report.filter_overturned}
             unit="share"
             set="easy_decided"

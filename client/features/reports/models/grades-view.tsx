@@ -1,7 +1,7 @@
 import { GraduationCap } from "lucide-react";
 import type { ReactNode } from "react";
 import type { GradesReport } from "../../../../shared/api/models.ts";
-import { gradesHeadline } from "../../../../shared/wording/headlines.ts";
+import { gradesDoubt, gradesHeadline } from "../../../../shared/wording/headlines.ts";
 import {
   asGrade,
   asGradeGap,
@@ -14,7 +14,7 @@ import { formatCount, plural } from "../../../../shared/wording/numbers.ts";
 import { useApi, useProjectParams } from "../../../lib/queries.ts";
 import { EstimateText } from "../../../ui/figures.tsx";
 import { IntervalChart } from "../../../ui/interval-chart.tsx";
-import { Card, Empty } from "../../../ui/page.tsx";
+import { Card, Empty, Notice } from "../../../ui/page.tsx";
 import { Table } from "../../../ui/table.tsx";
 import { GetVerdicts } from "../../ai/judging/get-verdicts.tsx";
 import { GapTable } from "../gap-table.tsx";
@@ -135,6 +135,7 @@ function ExactAnswers({ models, comparisons }: Models & Pick<GradesReport, "comp
 export function GradesView({ by }: ModelsSearch): ReactNode {
   const report = useApi("GET /api/projects/:project/reports/grades", { ...useProjectParams(), query: { by } }, "live");
   const { models, judges } = report;
+  const doubt = gradesDoubt(report);
   const checked = models.filter(({ accuracy }) => accuracy.value !== null);
   return (
     <Frame
@@ -150,6 +151,7 @@ export function GradesView({ by }: ModelsSearch): ReactNode {
           without a judge.
         </Empty>
       )}
+      {doubt && <Notice>{doubt}</Notice>}
       <Grades
         comparisons={report.comparisons}
         models={models.filter(({ mean, failures }) => mean.value !== null || failures > 0)}

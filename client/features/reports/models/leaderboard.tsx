@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import type { ModelsReport } from "../../../../shared/api/models.ts";
 import { groupBy } from "../../../../shared/group.ts";
 import type { Estimate } from "../../../../shared/stats/estimate.ts";
+import { hasNoClearGap } from "../../../../shared/wording/headlines.ts";
 import { asElo, rankRange } from "../../../../shared/wording/models.ts";
 import { formatCount } from "../../../../shared/wording/numbers.ts";
 import { sentences } from "../../../../shared/wording/sentences.ts";
@@ -54,14 +55,19 @@ export function Leaderboard({ report: { models, prompts, style, by, opinion } }:
     header: by === null ? "Elo" : "Judge's Elo",
     cell: (model) => <EstimateText estimate={model.elo} unit={asElo} />,
   };
-  const winRate: Column<Model> = { header: "Win rate", cell: ({ win_rate }) => shareCell(win_rate) };
+  const winRate: Column<Model> = {
+    header: by === null ? "Win rate" : "Judge's win rate",
+    cell: ({ win_rate }) => shareCell(win_rate),
+  };
+  const showsRanges = models.some(({ rank_range }) => rank_range) && !hasNoClearGap(models);
   const note = [
     rated.length > 0
       ? `Bradley-Terry ratings${style ? " at equal length and style" : ""}: a lead of 100 wins 64% of votes, a tie being half a win.`
       : "Between any two models every vote went one way, which gives an order but no finite rating.",
     prompts > 1
-      ? "Ranges are 95% intervals, with the prompt as the unit. A model could take any rank that no clear gap rules out."
+      ? "Ranges are 95% intervals, with the prompt as the unit."
       : "There are no intervals, since they need at least two prompts.",
+    showsRanges && "A model could take any rank that no clear gap rules out.",
     opinion?.people
       ? "People's ratings are a fit of their own, with a mean of 1000 over the models that they compared."
       : "",
@@ -82,7 +88,7 @@ export function Leaderboard({ report: { models, prompts, style, by, opinion } }:
               <IntervalPlot estimate={plotsElo ? onTrack(model.elo) : model.win_rate} from={0} mark={0.5} />
             ),
           },
-          models.some(({ rank_range }) => rank_range) && {
+          showsRanges && {
             header: "Could rank",
             cell: (model) => rankRange(model) ?? "–",
           },

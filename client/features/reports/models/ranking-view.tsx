@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import type { ModelsReport } from "../../../../shared/api/models.ts";
 import { groupBy } from "../../../../shared/group.ts";
 import type { RankingPart } from "../../../../shared/ranking-parts.ts";
-import { describeContradiction, rankingHeadline } from "../../../../shared/wording/headlines.ts";
+import { describeContradiction, rankingDoubt, rankingHeadline } from "../../../../shared/wording/headlines.ts";
 import { asElo, asEloGap, describeBasis, STYLE_NAMES, turnName } from "../../../../shared/wording/models.ts";
 import { useApi, useProjectParams } from "../../../lib/queries.ts";
 import { Axis, EstimateText, IntervalPlot } from "../../../ui/figures.tsx";
@@ -196,6 +196,7 @@ export function RankingView({ by, assist, style, part = "leaderboard" }: ModelsS
   const shown = parts.includes(part) ? part : "leaderboard";
   const tables = [...new Set([shown, ...parts])].map((each) => (each === "matrix" ? "win_matrix" : each));
   const further = (["style", "comparisons", "contradictions"] as const).filter((each) => report[each]?.length);
+  const doubt = rankingDoubt(report);
   const controls = (
     <>
       <Checkbox
@@ -215,6 +216,7 @@ export function RankingView({ by, assist, style, part = "leaderboard" }: ModelsS
       download={{ kind: "models", tables: [...tables, ...further] }}
       controls={controls}
     >
+      {doubt && <Notice>{doubt}</Notice>}
       {report.contradictions.slice(0, CONTRADICTIONS_SHOWN).map((found) => (
         <Notice
           key={`${found.winner} ${found.loser}`}

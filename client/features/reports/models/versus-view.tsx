@@ -76,8 +76,14 @@ function Duels({ report }: { report: VersusReport }): ReactNode {
               header: "People's reward",
               cell: ({ people }) => (people ? <EstimateText estimate={people.reward} unit={asReward} /> : "–"),
             },
-            { header: "Win rate", cell: ({ win_rate_ties_half }) => shareCell(win_rate_ties_half) },
-            { header: "Outright wins", cell: ({ win_rate }) => shareCell(win_rate) },
+            {
+              header: by === null ? "Win rate" : "Judge's win rate",
+              cell: ({ win_rate_ties_half }) => shareCell(win_rate_ties_half),
+            },
+            {
+              header: by === null ? "Outright wins" : "Judge's outright wins",
+              cell: ({ win_rate }) => shareCell(win_rate),
+            },
           ]}
         />
       </Card>

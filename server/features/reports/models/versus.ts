@@ -4,7 +4,8 @@ import { type Duel, MARGINS, type VersusReport } from "../../../../shared/api/mo
 import { entryOf } from "../../../../shared/group.ts";
 import type { PromptInTurn } from "../../../../shared/stats/by-prompt.ts";
 import { rowsWhere } from "../../../../shared/stats/games.ts";
-import { correctedPs, type Gap, gapOnFisherScale, SIGNIFICANT, withUpsets } from "../../../../shared/stats/gaps.ts";
+import { correctedPs, type Gap, gapOnFisherScale, withUpsets } from "../../../../shared/stats/gaps.ts";
+import { SIGNIFICANT } from "../../../../shared/stats/multiple-tests.ts";
 import { Proportion } from "../../../../shared/stats/proportion.ts";
 import { addAt } from "../../../../shared/stats/symmetric-matrix.ts";
 import { WeightedMean } from "../../../../shared/stats/weighted-mean.ts";
