@@ -44,7 +44,9 @@ test("a lead goes from a question to its answer, and is told when an exclusion u
   await link("start a study").click();
   await page.getByRole("radio", { name: /Which judge/ }).click();
   await see("No judges yet");
-  await page.getByRole("radio", { name: /Is one model better/ }).click();
+  await page.keyboard.press("ArrowUp");
+  await see(/A margin of 10 points takes about/);
+  await page.keyboard.press("ArrowUp");
   await see(/A margin of 5 points takes about/);
   await field("Smallest difference that matters").selectOption("0.1");
   await see(/A margin of 10 points takes about/);

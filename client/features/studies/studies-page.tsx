@@ -8,6 +8,7 @@ import { studyHeadline, studyQuestion } from "../../../shared/wording/studies.ts
 import { oneOf, useAddress } from "../../lib/address.ts";
 import { useApi, useProjectParams } from "../../lib/queries.ts";
 import { dateTime } from "../../ui/amounts.tsx";
+import { Awaiting } from "../../ui/awaiting.tsx";
 import { Card, Empty, Page } from "../../ui/page.tsx";
 import { PageButton } from "../../ui/page-button.tsx";
 import { PairsLink } from "../../ui/pairs-link.tsx";
@@ -117,7 +118,10 @@ export function StudiesPage(): ReactNode {
       detail="A study draws the pairs that answer one question, and stops asking for labels once it has the answer. You see the cost before it starts, and may look at it as often as you like."
     >
       <Questions chosen={kind} />
-      {kind && (names.length < 2 ? <TooFew {...{ kind, names }} /> : <StudyForm key={kind} {...{ kind, list }} />)}
+      {/* The questions keep the focus while the form loads. */}
+      <Awaiting>
+        {kind && (names.length < 2 ? <TooFew {...{ kind, names }} /> : <StudyForm key={kind} {...{ kind, list }} />)}
+      </Awaiting>
       {list.studies.length > 0 && <StudyTable studies={list.studies} />}
     </Page>
   );
