@@ -87,7 +87,7 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
           {
             header: "Judges",
             kind: "name",
-            layout: "w-1/3",
+            layout: "w-1/3 max-sm:min-w-28",
             cell: (row) => (
               <>
                 {row.judges.join(", ")} {row === suggested && <Badge tone="good">Suggested</Badge>}{" "}
@@ -101,7 +101,7 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
           {
             header: "Sets aside",
             kind: "number",
-            className: "sm:whitespace-nowrap",
+            className: "max-sm:whitespace-normal",
             cell: ({ easy, gold_set_aside }) => (
               <>
                 <span className="whitespace-nowrap font-medium">{plural(easy, "pair")}</span>
@@ -143,7 +143,8 @@ export function TradeOff({ report, audit, isOutdated }: TradeOffProps): ReactNod
         )}
         <p className="max-w-4xl text-muted text-xs">
           {OVERTURN_RULE} “At least” is stricter than the interval, because it allows for picking the best of{" "}
-          {plural(report.compared, "filter")}. The dashed line is the most that your precision lets people overturn.
+          {plural(report.compared, "filter")}.{" "}
+          <span className="max-sm:hidden">The dashed line is the most that your precision lets people overturn.</span>
         </p>
       </div>
     </>

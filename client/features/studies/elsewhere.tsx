@@ -2,6 +2,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "@tanstack/react-router";
 import type { ReactNode } from "react";
+import type { StudyList } from "../../../shared/api/studies.ts";
 import type { StudyKind } from "../../../shared/stats/study/design.ts";
 import { studyHeadline, studyQuestion } from "../../../shared/wording/studies.ts";
 import { LIVE, queryFor, useProjectParams } from "../../lib/queries.ts";
@@ -26,11 +27,17 @@ export function OneLook(question: { question: StudyKind; second?: string }): Rea
   );
 }
 
+const useStudies = (): StudyList | undefined =>
+  useQuery({ ...queryFor("GET /api/projects/:project/studies", useProjectParams()), ...LIVE }).data;
+
+/** A running study has queued its worst case, and usually stops long before. */
+export const useMayStopEarly = (): boolean => useStudies()?.studies.some(({ state }) => state === "running") ?? false;
+
 const MOST_SHOWN = 3;
 
 /** For the Overview: the studies that have not been ended, or else the way to start one. */
 export function OpenStudies(): ReactNode {
-  const { data } = useQuery({ ...queryFor("GET /api/projects/:project/studies", useProjectParams()), ...LIVE });
+  const data = useStudies();
   if (!data) return null;
   const open = data.studies.filter(({ ended }) => !ended);
   if (open.length === 0) {

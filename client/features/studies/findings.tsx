@@ -21,7 +21,10 @@ export function Order({ study }: { study: StudyReport }): ReactNode {
   const { ranking } = study;
   if (ranking.every(({ elo }) => elo === null)) return null;
   return (
-    <Card title="Order" note="A step is the lead over the next model. An open one may still turn round.">
+    <Card
+      title="Order"
+      note="A step is the lead over the next model. An open one may still turn round. Each pair counts once here, so the ratings can differ from those on the Models page."
+    >
       <Table
         className="tabular-nums"
         rows={ranking.map((model, place) => ({ ...model, rank: place + 1 }))}

@@ -11,7 +11,7 @@ import { PageButton } from "../../ui/page-button.tsx";
 /** What a study's main figure is. For judges it is their gap, since the margin is given as one. */
 export function measureOf({ kind, compared: [first], estimate, gap }: StudyReport) {
   if (gap) return { name: `Lead of ${first} in agreement`, estimate: gap, unit: "points", even: 0 } as const;
-  const name = kind === "rank" ? "Leader's win rate against the second" : `Win rate of ${first}`;
+  const name = kind === "rank" ? "Leader's chance against the second, by Elo" : `Win rate of ${first}`;
   return { name, estimate, unit: "share", even: 0.5 } as const;
 }
 

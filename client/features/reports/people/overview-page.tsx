@@ -17,7 +17,7 @@ import { Table } from "../../../ui/table.tsx";
 import { ReportedNotice, useReported } from "../../pairs/reported-notice.tsx";
 import { reasonFor, SET_NAMES } from "../../pairs/stages.tsx";
 import { AnnotatorLink, needsAttention } from "../../quality/annotators-page.tsx";
-import { OpenStudies } from "../../studies/elsewhere.tsx";
+import { OpenStudies, useMayStopEarly } from "../../studies/elsewhere.tsx";
 import { agreementLevel } from "../wording.ts";
 import { useBatchChoice } from "./batch-choice.tsx";
 import { LabelsOverTime } from "./charts.tsx";
@@ -170,6 +170,7 @@ export function OverviewPage(): ReactNode {
   const { data: gold } = useQuery({ ...queryFor("GET /api/projects/:project/reports/gold", scope), ...LIVE });
   const { data: progress } = useQuery({ ...queryFor("GET /api/projects/:project/reports/progress", scope), ...LIVE });
   const held = useReported();
+  const upTo = useMayStopEarly() && !batch ? "up to " : "";
   const { pairs, stages, labels } = totals;
   // The running totals do not know how many people a calibration round waits for.
   const { labels_left, pairs_left } = batch && progress ? progress : totals;
@@ -180,7 +181,7 @@ export function OverviewPage(): ReactNode {
       ? "No pairs yet"
       : unstarted && !batch
         ? `${plural(Math.max(0, pairs_left - (held?.pairs_left ?? 0)), "pair")} ready for annotators`
-        : `${plural(stages.gold, "gold pair")}${labels_left > 0 ? ` so far, with ${plural(labels_left, "label")} to go` : ", and nothing left to label"}`;
+        : `${plural(stages.gold, "gold pair")}${labels_left > 0 ? ` so far, with ${upTo}${plural(labels_left, "label")} to go` : ", and nothing left to label"}`;
   const detail = sentences(
     batch && `These figures are of the batch ${batch}.`,
     project.paused && "Labelling is paused.",
@@ -238,7 +239,7 @@ export function OverviewPage(): ReactNode {
           <Stat
             name="Labels"
             value={formatCount(labels)}
-            note={`${formatCount(labels_left)} to go, on ${plural(pairs_left, "pair")}`}
+            note={`${upTo}${formatCount(labels_left)} to go, on ${plural(pairs_left, "pair")}`}
             set="labelled"
           />
           {gold && progress ? (
