@@ -27,7 +27,9 @@ export function describeStudy(report: StudyReport): string {
       "labels",
       `${formatCount(labels)}${existing_labels > 0 ? ` (${formatCount(existing_labels)} imported or given before it began)` : ""}`,
     ],
-    ...(report.state === "running" ? [["time to go", `about ${aboutHours(report.hours_to_go)}`]] : []),
+    ...(report.state === "running" && !report.needs_prompts
+      ? [["time to go", `about ${aboutHours(report.hours_to_go)}`]]
+      : []),
     ...(decision ? [["answered", `on ${dayInWords(dayAt(decision.at))}, by ${plural(decision.labels, "label")}`]] : []),
   ]);
   return blocks(

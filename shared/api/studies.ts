@@ -39,6 +39,9 @@ const studyPlan = z.object({
   if_apart: cost.describe("If the true difference is twice the margin. `labels` and `hours` are for no difference"),
   at_most: cost.describe("What the drawn pairs can take"),
   enough_pairs: z.boolean().describe("The drawn pairs are enough for the usual case without a difference"),
+  needs_prompts: z
+    .boolean()
+    .describe("More labels on its prompts are unlikely to give an answer. The forecast is then for new prompts"),
   seconds_per_label: z.number(),
   pace_measured: z.boolean().describe("Otherwise `seconds_per_label` is an assumption"),
   population: z.int().describe("The pairs that bear on the question"),
@@ -64,6 +67,7 @@ const studySummary = z.object({
   gap: estimate.nullable().describe("For judges, the first one's lead in agreement with people over all pairs"),
   labels: z.int().describe("The labels that count"),
   labels_to_go: z.int().describe("About how many more an answer needs. 0 once there is one"),
+  needs_prompts: studyPlan.shape.needs_prompts,
   labels_available: z.int().describe("How many more its drawn pairs can take"),
   created_at: z.int(),
   ended: z.boolean().describe("It has given its unlabelled pairs back"),

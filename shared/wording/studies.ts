@@ -39,13 +39,16 @@ function verdictOf({ kind, compared: [first, second], winner, estimate, gap }: S
   return `${winner} agrees with people more than ${loser}, by ${withRange(gap, " points", 0, (each) => (isFirst ? each : -each))}`;
 }
 
+export const fewPromptsNote = (prompts: number): string =>
+  `More labels on its ${plural(prompts, "prompt")} are unlikely to give an answer. It needs more prompts.`;
+
 export function studyHeadline(study: StudySummary): string {
-  const { state, margin, labels_to_go, ended } = study;
+  const { state, margin, labels_to_go, needs_prompts, ended } = study;
   const more = `${formatCount(aboutCount(labels_to_go))} more label${labels_to_go === 1 ? "" : "s"}`;
   if (state === "decided") return `${verdictOf(study)}; you can stop`;
   if (state === "equivalent") return `No difference larger than the margin of ${inPoints(margin)}; you can stop`;
-  if (state === "running") return `About ${more}`;
-  return `${ended ? "Ended" : "Out of labels"} without an answer; one would take about ${more}`;
+  if (state === "running") return needs_prompts ? "An answer needs more prompts" : `About ${more}`;
+  return `${ended ? "Ended" : "Out of labels"} without an answer; one ${needs_prompts ? "needs more prompts" : `would take about ${more}`}`;
 }
 
 export function describePlan(plan: StudyPlan): string[] {
@@ -53,13 +56,18 @@ export function describePlan(plan: StudyPlan): string[] {
   const about = (cost: StudyPlan["at_most"]): string =>
     `about ${plural(aboutCount(cost.labels), "label")} (${aboutHours(cost.hours)})`;
   const pace = plural(Math.max(1, Math.round(seconds_per_label)), "second");
+  const outlook = plan.needs_prompts
+    ? [fewPromptsNote(plan.prompts)]
+    : [
+        `A margin of ${inPoints(margin)} takes ${about({ labels, hours })} if there is no difference.`,
+        `A difference of ${inPoints(2 * margin)} shows after ${about(if_apart)}.`,
+      ];
   const cost =
     labels === 0
       ? ["It needs no new labels."]
       : [
-          `A margin of ${inPoints(margin)} takes ${about({ labels, hours })} if there is no difference.`,
-          `A difference of ${inPoints(2 * margin)} shows after ${about(if_apart)}.`,
-          plan.enough_pairs
+          ...outlook,
+          plan.enough_pairs || plan.needs_prompts
             ? `The study stops at its answer, and asks for ${plural(at_most.labels, "label")} at most.`
             : `The study can ask for only ${plural(at_most.labels, "label")}, so it can end without an answer unless the difference is large.`,
           plan.pace_measured ? `A label takes ${pace} in this project.` : `The hours assume ${pace} for a label.`,

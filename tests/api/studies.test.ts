@@ -288,3 +288,119 @@ test("several processes record one decision, and an archive keeps it with its la
   await site.cli("delete", "copy", "--yes");
   expect(await site.count("studies where project_id not in (select id from projects)")).toBe(0);
 });
+
+test("a revision and a withdrawal undo an answer, and a revision to the same winner does not", async () => {
+  const project = await site.project({ "p.jsonl": duels(60, 10) });
+  await start(project);
+  const [person] = await team(project, 1);
+  const given = [];
+  for (const _ of range(30)) {
+    const { assignment } = await person.next(project);
+    await person.label(assignment, preferGood(assignment));
+    given.push(assignment);
+  }
+  expect(await reportOf(project)).toMatchObject({ state: "decided", decision: { labels: 30 } });
+  const revise = (each, by) => person.label(each, by * preferGood(each), { submission_id: `times ${by}` });
+  await revise(given[0], 0.5);
+  expect((await reportOf(project)).decision).toMatchObject({ labels_lost: 0, undone: null });
+
+  const changed = given.slice(0, 12);
+  for (const each of changed) await revise(each, -1);
+  expect(await reportOf(project)).toMatchObject({
+    state: "running",
+    decision: { undone: "It lost 12 of the 30 labels that decided it, because the answer was changed." },
+  });
+  for (const each of changed) await revise(each, 1);
+  const { state, decision } = await reportOf(project);
+  expect([state, decision.undone]).toEqual(["decided", null]);
+
+  await person.post(`/api/assignments/${given[1].id}/report`, { reason: "It is cut off." });
+  expect(await reportOf(project)).toMatchObject({
+    state: "running",
+    labels: 29,
+    decision: { undone: expect.stringContaining("a report withdrew the label") },
+  });
+  expect((await batchOf(project)).labels_left).toBeGreaterThan(30);
+});
+
+test("a server that starts with a look pending stops the study by itself", async () => {
+  const rows = duels(100, 10);
+  const project = await site.project({ "p.jsonl": rows });
+  await start(project, { name: "pending" });
+  await site.stopServing("SIGKILL");
+  await site.cli("import", project, site.write("late.jsonl", votesFor(rows)));
+  expect(await site.count("studies where state = 'running' and name = 'pending'")).toBe(1);
+  await site.serve();
+  await expect.poll(async () => (await summaryOf(project)).labels_left, { timeout: 20_000 }).toBe(0);
+  expect(await logged(project, "study_stopped")).toMatchObject([{ payload: { winner: "new" } }]);
+});
+
+/** On the even pairs, which the judges one and two call easy, "new" is A and wins. It loses all the others. */
+async function filtered(count, audit) {
+  const rows = pairRows(count, () => ({ model_a: "new", model_b: "old" }));
+  const verdicts = rows.flatMap(({ id }, index) => verdictRows(id, { one: "a", two: index % 2 ? "b" : "a" }));
+  const project = await site.project({ "p.jsonl": rows, "v.jsonl": verdicts });
+  await site.admin.post(`/api/projects/${project}/filter`, { audit });
+  return project;
+}
+
+test("a study after the filter is unbiased, and its second labels give agreement and flags", async () => {
+  const project = await filtered(600, 0.1);
+  await start(project, { margin: 0.005 });
+  const people = await team(project, 3);
+  await work(project, people.slice(1), 100);
+  const { estimate } = await reportOf(project);
+  expect(Math.abs(estimate.value - 0.5)).toBeLessThan(0.2);
+  const { models } = await site.admin.report(project, "models");
+  expect(models.find(({ name }) => name === "new").win_rate.value).toBeCloseTo(estimate.value, 9);
+  expect((await site.admin.report(project, "agreement")).agreement_with_ties.value).toBe(1);
+
+  const [contrary] = people;
+  const { label } = contrary;
+  contrary.label = (assignment, rating) => label(assignment, -rating);
+  await work(project, people, 330);
+  const { annotators } = await site.admin.report(project, "annotators");
+  expect(annotators.flatMap(({ name, flags }) => flags.map(({ kind }) => [name, kind]))).toEqual([
+    [contrary.name, "inverted"],
+  ]);
+  const { n, value } = (await site.admin.report(project, "agreement")).agreement_with_ties;
+  expect(n).toBeGreaterThan(35);
+  expect(value).toBeLessThan(0.7);
+}, 120_000);
+
+test("labels from a study of two judges do not stand for the easy pairs", async () => {
+  const project = await filtered(40, 0);
+  await start(project, { models: undefined, judges: ["one", "two"] });
+  await work(project, await team(project, 1));
+  expect(await site.admin.report(project, "models")).toMatchObject({
+    votes: 20,
+    bias: expect.stringContaining("20 easy pairs"),
+  });
+});
+
+test("a study on a few prompts says that it needs more of them, and goes on once they are there", async () => {
+  const onPrompts = (count, promptOf) =>
+    range(count).map((index) => ({
+      id: `${promptOf(index)}-${index}`,
+      prompt: `Question ${promptOf(index)}`,
+      model_a: "new",
+      model_b: "old",
+      response_a: `${promptOf(index) % 2 ? "Good" : "Poor"} answer ${index}`,
+      response_b: `${promptOf(index) % 2 ? "Poor" : "Good"} answer ${index}`,
+    }));
+  const rows = onPrompts(240, (index) => index % 12);
+  const project = await site.project({ "p.jsonl": rows });
+  const question = { margin: 0.3 };
+  await start(project, question);
+  await site.admin.import(project, { "l.jsonl": votesFor(rows) });
+  expect(await reportOf(project)).toMatchObject({ state: "exhausted", needs_prompts: true });
+  expect((await site.run("study", project, "s")).stdout).toContain("more prompts");
+  expect(await start(project, question)).toMatchObject({ added_pairs: 0, needs_prompts: true });
+
+  await site.admin.import(project, { "more.jsonl": onPrompts(300, (index) => 12 + index) });
+  expect((await start(project, question)).added_pairs).toBeGreaterThan(0);
+  expect(await start(project, question)).toMatchObject({ added_pairs: 0 });
+  expect(await reportOf(project)).toMatchObject({ state: "running", needs_prompts: false });
+  await work(project, await team(project, 1));
+  expect((await reportOf(project)).state).toBe("equivalent");
+});

@@ -110,6 +110,23 @@ test("the labels to go are those that the same split of votes then takes", () =>
   expect(labelsToGo / (1 + TWICE_LABELLED) / (watch(MODELS, steady, 7).labels - 140)).toBeCloseTo(1, 1);
 });
 
+test("the forecast asks for more prompts only where votes on a prompt are alike", () => {
+  for (const design of [MODELS, ranking(2)]) {
+    const asking = (shareOn, mostPrompts) => {
+      const looks = runs(100, (random) => {
+        const votes = range(300).map((place) => duel(random, shareOn(place % 20))(place % 20));
+        return lookAt(design, votes, mostPrompts);
+      });
+      return shareOf(looks, ({ needsPrompts }) => needsPrompts);
+    };
+    const alike = (prompt) => (prompt % 2 ? 0.8 : 0.2);
+    expect(asking(alike, 20)).toBeGreaterThan(0.95);
+    expect(asking(alike, 5000)).toBe(0);
+    expect(asking(() => 0.5, 20)).toBeLessThan(0.1);
+  }
+  expect(lookAt(MODELS, [], 9).needsPrompts).toBe(true);
+});
+
 test("two judges' gap is the share on which they differ times the mean gap there", () => {
   expect([judgesDiffer(["a", "b"], ["b", "a"]), judgesDiffer(["a", "a"], ["a"])]).toEqual([false, false]);
   expect([judgesDiffer(["a", "b"], ["tie"]), judgesDiffer(["a", null], ["a", "a"])]).toEqual([true, true]);

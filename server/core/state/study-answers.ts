@@ -1,7 +1,7 @@
 // How the queue tells whoever looks after studies that one of their pairs has a new answer.
 import type { Database } from "../../db/database.ts";
 
-type Listener = (projectId: number) => Promise<void>;
+type Listener = (projectId: number, mayWait: boolean) => Promise<void>;
 
 const listeners = new WeakMap<Database, Listener>();
 
@@ -9,7 +9,7 @@ export function onStudyAnswer(db: Database, listener: Listener): void {
   listeners.set(db, listener);
 }
 
-/** Call it after the commit. It never fails, and waits only if answers come faster than they are looked at. */
-export async function announceStudyAnswer(db: Database, projectId: number): Promise<void> {
-  await listeners.get(db)?.(projectId);
+/** Call it after the commit. It never fails. With `mayWait`, it waits if answers come faster than they are looked at. */
+export async function announceStudyAnswer(db: Database, projectId: number, mayWait: boolean): Promise<void> {
+  await listeners.get(db)?.(projectId, mayWait);
 }

@@ -1,5 +1,6 @@
 import type { LookAhead, QueueReply } from "../../../shared/api/labelling.ts";
 import { answersLeft } from "../../core/project/members.ts";
+import { announceStudyAnswer } from "../../core/state/study-answers.ts";
 import type { Database } from "../../db/database.ts";
 import { ALL_WORK } from "./kinds.ts";
 import { hold, release } from "./leases.ts";
@@ -28,6 +29,8 @@ export async function actAndAdvance(
   });
 
   const { project, member, pausedFor } = session;
+  // The labelling page always asks for work ahead, and a person must never wait for a study.
+  if (session.bearsOnStudy) await announceStudyAnswer(db, project.id, ahead === 0);
   const [assignment = null, ...upcoming] = await Promise.all(pairs.map((row) => showAssignment(db.read, project, row)));
   const reply: QueueReply = {
     state: "labelling",

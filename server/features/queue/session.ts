@@ -6,7 +6,6 @@ import { GOLDPAIR, record } from "../../core/project/events.ts";
 import { lockProjectAndMember, type Project } from "../../core/project/lock.ts";
 import type { Member } from "../../core/project/members.ts";
 import { oneMoreWrite } from "../../core/project/write-count.ts";
-import { announceStudyAnswer } from "../../core/state/study-answers.ts";
 import { type Database, param, prepared, type Transaction } from "../../db/database.ts";
 import { changeSaver } from "../../db/save-changes.ts";
 
@@ -50,8 +49,8 @@ export class QueueSession {
     readonly member: Member,
   ) {}
 
-  static async run<T>(db: Database, who: MemberRef, act: (session: QueueSession) => Promise<T>): Promise<T> {
-    const { result, bearsOnStudy } = await db.write(async (tx) => {
+  static run<T>(db: Database, who: MemberRef, act: (session: QueueSession) => Promise<T>): Promise<T> {
+    return db.write(async (tx) => {
       const { project, member } = await lockProjectAndMember(tx, who.projectId, who.memberId);
       const session = new QueueSession(tx, { ...project }, { ...member });
       const result = await act(session);
@@ -59,10 +58,8 @@ export class QueueSession {
       if (!session.isIdle)
         await tx.sendAhead(saveProject(tx).execute({ id, lastTicket, priorities: JSON.stringify(priorities) }));
       await saveMember(tx, member, session.member);
-      return { result, bearsOnStudy: session.bearsOnStudy };
+      return result;
     });
-    if (bearsOnStudy) await announceStudyAnswer(db, who.projectId);
-    return result;
   }
 
   get pausedFor(): QueueReply["paused_for"] {

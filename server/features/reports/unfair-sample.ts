@@ -1,6 +1,6 @@
 // The queue is a fair shuffle, so a half-finished project stands for the whole. Priorities, holds, pilots and people's
 // tasks undo that, and what they did stays in the labels after the setting has been put back.
-import { and, count, eq, gt, inArray, ne, not, or, sql } from "drizzle-orm";
+import { and, count, eq, gt, inArray, not, or, sql } from "drizzle-orm";
 import { groupBy } from "../../../shared/group.ts";
 import { type Sampled, unevenGroups } from "../../../shared/stats/uneven-sample.ts";
 import { figure, formatCount, plural } from "../../../shared/wording/numbers.ts";
@@ -12,6 +12,7 @@ import { publishedIn } from "../../core/staging/published.ts";
 import { totalsOf } from "../../core/state/tallies.ts";
 import type { Reader } from "../../db/database.ts";
 import { modelsIn } from "../studies/question.ts";
+import { studiesOfModels } from "../studies/studies.ts";
 
 const BY_TASKS = "Limits on who may do each task";
 const SETTINGS = [
@@ -52,12 +53,8 @@ async function fairlyDrawn(
   eachMatchup: boolean,
 ): Promise<number[]> {
   if (batches.every(({ study }) => study === null)) return [];
-  const { studies } = reader.tables;
   const { length } = eachMatchup ? [] : await modelsIn(reader, project);
-  const ofModels = await reader
-    .select({ batchId: studies.batchId, compared: studies.compared })
-    .from(studies)
-    .where(and(eq(studies.projectId, project.id), ne(studies.kind, "judges")));
+  const ofModels = await studiesOfModels(reader, project.id);
   return ofModels.flatMap(({ batchId, compared }) => (compared.length >= length && batchId) || []);
 }
 

@@ -2,7 +2,7 @@
 import { groupBy } from "../../../shared/group.ts";
 import { TWICE_LABELLED } from "../../../shared/stats/study/design.ts";
 import { plannedLabels } from "../../../shared/stats/study/forecast.ts";
-import { lookAt } from "../../../shared/stats/study/look.ts";
+import { type Look, lookAt } from "../../../shared/stats/study/look.ts";
 import { studyOrder } from "../../../shared/stats/study/order.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { MOST_DRAWN } from "../../core/state/pair-state.ts";
@@ -22,6 +22,8 @@ export interface Picked {
 }
 
 export const pairsFor = (labels: number): number => Math.ceil(labels / (1 + TWICE_LABELLED));
+/** Votes on few prompts tell less than their number, so the worst case can be past and the question still open. */
+const reserveFor = ({ labelsToGo }: Look): number => 2 * pairsFor(labelsToGo);
 export const hasVotes = ({ votes }: { votes: unknown[] }): boolean => votes.length > 0;
 
 /** The start of `order`, up to so many pairs and so many new labels. */
@@ -61,23 +63,25 @@ export function firstDraw(
   const rest = inOrder(project, question, population).filter((each) => !inFront.has(each));
   const firstUnmade = rest.findIndex(({ toMake }) => toMake);
   if (look.answer && firstUnmade >= 0) rest.length = firstUnmade;
-  // Votes on few prompts tell less than their number, so the worst case can be past and the question still open.
-  const pairs = Math.max(needed, front.length > needed / 2 ? front.length + 2 * pairsFor(look.labelsToGo) : 0);
+  const pairs = Math.max(needed, front.length > needed / 2 ? front.length + reserveFor(look) : 0);
   const { maxLabels } = question;
   const most = Math.min(MOST_DRAWN, maxLabels === null ? pairs : MOST_DRAWN);
   return startOf(front.concat(rest), most, maxLabels ?? Number.POSITIVE_INFINITY);
 }
 
-/** What a study that has no answer yet lacks of its most labels, or else of what its margin can need. */
+/** What a study that has no answer yet lacks of its most labels, or else of what an answer can need. */
 export function furtherDraw(project: Project, question: Question, population: Eligible[], survey: Survey): Picked[] {
-  const { study, drawn, state, spent, lacking } = survey;
+  const { study, drawn, state, spent, lacking, look } = survey;
   if (state === "decided" || state === "equivalent") return [];
   const taken = new Set(study.draw.map(({ pairId }) => pairId));
   const rest = inOrder(project, question, population).filter(({ pair }) => !pair || !taken.has(pair.id));
   const room = MOST_DRAWN - study.draw.length;
   if (question.maxLabels !== null) return startOf(rest, room, question.maxLabels - spent - lacking);
   const needed = pairsFor(plannedLabels(designOf(question)).most);
-  return startOf(rest, Math.min(room, needed - drawn.length), Number.POSITIVE_INFINITY);
+  const prompts = new Set(drawn.map(({ prompt }) => prompt));
+  const moreWouldHelp = look.needsPrompts ? rest.some(({ prompt }) => !prompts.has(prompt)) : state === "exhausted";
+  const pairs = Math.max(needed - drawn.length, moreWouldHelp ? reserveFor(look) : 0);
+  return startOf(rest, Math.min(room, pairs), Number.POSITIVE_INFINITY);
 }
 
 /**

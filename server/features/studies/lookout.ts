@@ -53,11 +53,11 @@ export function studyLookout(db: Database, jobs: JobRunner): () => Promise<void>
   };
   const looksOf = (projectId: number): Looks => entryOf(all, projectId, () => new Looks(() => look(projectId)));
 
-  onStudyAnswer(db, async (projectId) => {
+  onStudyAnswer(db, async (projectId, mayWait) => {
     const looks = looksOf(projectId);
     // The label is stored whatever becomes of the look. The check below tries again, and logs a failure.
     const done = looks.ask().catch(() => {});
-    if (looks.isBehind) await Promise.race([done, sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);
+    if (mayWait && looks.isBehind) await Promise.race([done, sleep(LONGEST_WAIT_MS, undefined, { ref: false })]);
   });
 
   const { studies, projects } = db.read.tables;

@@ -2,13 +2,14 @@
 import { and, eq, isNotNull } from "drizzle-orm";
 import { labelsIn } from "../../../shared/stats/study/design.ts";
 import { plural } from "../../../shared/wording/numbers.ts";
+import { fewPromptsNote } from "../../../shared/wording/studies.ts";
 import { batchesOf } from "../../core/project/batches.ts";
 import type { Project } from "../../core/project/lock.ts";
 import { activeMembers } from "../../core/project/pace.ts";
 import { mayDo } from "../../core/project/task-filter.ts";
 import { hasRows, type Reader } from "../../db/database.ts";
 import type { Survey } from "./survey.ts";
-import { studyVotes } from "./votes.ts";
+import { mostPromptsOf, studyVotes } from "./votes.ts";
 
 /** Labels that are given a little out of turn are usual, and not worth a word. */
 const FEW_AHEAD = 20;
@@ -36,7 +37,8 @@ async function whileRunning(reader: Reader, project: Project, survey: Survey): P
       `${plural(ahead, "label")} further on in its order will count once the pairs before them are given out.`,
     !unreached &&
       `Each of its pairs has been given out, and ${plural(waiting.length, "pair")} may have been skipped or be on someone's screen.`,
-    available < look.labelsToGo &&
+    !look.needsPrompts &&
+      available < look.labelsToGo &&
       `Its pairs can take only ${plural(available, "more label")}, so it may end without an answer.`,
   ];
 }
@@ -61,5 +63,7 @@ async function whenStopped(reader: Reader, { study, state, drawn, spent }: Surve
 export async function notesOn(reader: Reader, project: Project, survey: Survey): Promise<string[]> {
   const notes =
     survey.state === "running" ? await whileRunning(reader, project, survey) : await whenStopped(reader, survey);
-  return notes.filter((note) => note !== false);
+  const { study, drawn, look, stands } = survey;
+  const lacksPrompts = look.needsPrompts && !stands && study.endedAt === null;
+  return [lacksPrompts && fewPromptsNote(mostPromptsOf(drawn)), ...notes].filter((note) => note !== false);
 }

@@ -17,7 +17,7 @@ import { type Eligible, type Population, populationOf } from "./population.ts";
 import { questionFrom } from "./question.ts";
 import { designOf, findStudy, type Question, questionOf, type Study, studiesOf } from "./studies.ts";
 import { surveyStudy } from "./survey.ts";
-import { type Contest, studyVotes } from "./votes.ts";
+import { type Contest, mostPromptsOf, studyVotes } from "./votes.ts";
 
 /** The forecast takes votes to be independent, which is doubtful past this many on a prompt. */
 const MANY_ON_A_PROMPT = 3;
@@ -54,18 +54,21 @@ function takenNotes(picks: Picked[], batches: Batch[]): string[] {
   });
 }
 
-/** `counting` are the pairs whose votes count now. Of those after them, the ones with votes will cost nothing. */
-function labelsNeeded(question: Question, counting: Contest[], later: Contest[]): { equal: number; apart: number } {
-  const [design, votes] = [designOf(question), studyVotes(counting)];
-  const { answer, labelsToGo } = lookAt(design, votes);
-  if (answer) return { equal: 0, apart: 0 };
+const NO_LABELS = { equal: 0, apart: 0, needsPrompts: false };
+
+/** `counting` is the start of `all` whose votes count now. Of the pairs after it, those with votes will cost nothing. */
+function labelsNeeded(question: Question, all: Contest[], counting: Contest[]): typeof NO_LABELS {
+  const [design, votes, later] = [designOf(question), studyVotes(counting), all.slice(counting.length)];
+  const { answer, labelsToGo, needsPrompts } = lookAt(design, votes, mostPromptsOf(all));
+  if (answer) return NO_LABELS;
   const planned = plannedLabels(design);
   const unlabelled = later.length === 0 ? 1 : 1 - later.filter(hasVotes).length / later.length;
   const beyond = (labels: number): number => {
     const left = labels - votes.length * (1 + TWICE_LABELLED);
     return Math.max(1, Math.ceil(unlabelled * (left > 0 ? left : labelsToGo)));
   };
-  return { equal: beyond(planned.equal), apart: Math.min(beyond(planned.apart), beyond(planned.equal)) };
+  const equal = beyond(planned.equal);
+  return { equal, apart: Math.min(beyond(planned.apart), equal), needsPrompts };
 }
 
 export async function planStudy(reader: Reader, project: Project, request: StudyRequest): Promise<Plan> {
@@ -90,7 +93,7 @@ export async function planStudy(reader: Reader, project: Project, request: Study
   const firstWithout = all.findIndex((each) => !hasVotes(each));
   const counting = survey?.counting ?? (firstWithout < 0 ? all : all.slice(0, firstWithout));
   const isAnswered = survey?.state === "decided" || survey?.state === "equivalent";
-  const needed = isAnswered ? { equal: 0, apart: 0 } : labelsNeeded(question, counting, all.slice(counting.length));
+  const needed = isAnswered ? NO_LABELS : labelsNeeded(question, all, counting);
   const open = [...(survey?.allowed.values() ?? []), ...picks.map(({ labels }) => labels)];
   const most = needed.equal === 0 ? 0 : open.reduce((sum, labels) => sum + labels, 0);
   const prompts = new Set(all.map(({ prompt }) => prompt)).size;
@@ -107,6 +110,7 @@ export async function planStudy(reader: Reader, project: Project, request: Study
     ...leftOutNotes(population),
     !isEnough(all.length, prompts) && TOO_FEW,
     most > 0 &&
+      !needed.needsPrompts &&
       all.length > MANY_ON_A_PROMPT * prompts &&
       "Many of its pairs share a prompt. If their votes are alike it takes more labels, and more prompts would help most.",
   ];
@@ -115,7 +119,8 @@ export async function planStudy(reader: Reader, project: Project, request: Study
     ...costOf(needed.equal),
     if_apart: costOf(needed.apart),
     at_most: costOf(most),
-    enough_pairs: most >= needed.equal,
+    enough_pairs: most >= needed.equal && !needed.needsPrompts,
+    needs_prompts: needed.needsPrompts,
     seconds_per_label: pace.seconds,
     pace_measured: pace.isMeasured,
     population: population.pairs.length,

@@ -1,4 +1,4 @@
-import { and, desc, eq, type SQL } from "drizzle-orm";
+import { and, desc, eq, ne, type SQL } from "drizzle-orm";
 import type { StudyPlan } from "../../../shared/api/studies.ts";
 import type { StudyDesign } from "../../../shared/stats/study/design.ts";
 import { nameKey } from "../../../shared/text.ts";
@@ -17,6 +17,16 @@ export function studiesOf(reader: Reader, projectId: number, where?: SQL): Promi
     .from(studies)
     .where(and(eq(studies.projectId, projectId), where))
     .orderBy(desc(studies.id));
+}
+
+/** The studies of two models or of a ranking, without their draws. They take easy and hard pairs alike. */
+export function studiesOfModels(reader: Reader, projectId: number): Promise<Pick<Study, "batchId" | "compared">[]> {
+  const { studies } = reader.tables;
+  return reader
+    .select({ batchId: studies.batchId, compared: studies.compared })
+    .from(studies)
+    .where(and(eq(studies.projectId, projectId), ne(studies.kind, "judges")))
+    .orderBy(studies.id);
 }
 
 export async function findStudy(reader: Reader, projectId: number, name: string): Promise<Study | undefined> {

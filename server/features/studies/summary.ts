@@ -19,7 +19,8 @@ export function shownOf({ study, look, counting, fate, stands }: Survey): { pair
   return { pairs: fate.deciding, look: lookAt(designOf(study), studyVotes(fate.deciding)) };
 }
 
-export function summaryOf(survey: Survey, { estimate, gap, labelsToGo } = shownOf(survey).look): StudySummary {
+export function summaryOf(survey: Survey, look = shownOf(survey).look): StudySummary {
+  const { estimate, gap, labelsToGo, needsPrompts } = look;
   const { study, state, stands, counting, allowed } = survey;
   return {
     ...questionOf(study),
@@ -29,6 +30,7 @@ export function summaryOf(survey: Survey, { estimate, gap, labelsToGo } = shownO
     gap,
     labels: labelsIn(studyVotes(counting)),
     labels_to_go: stands ? 0 : labelsToGo,
+    needs_prompts: !stands && needsPrompts,
     labels_available: state === "running" ? [...allowed.values()].reduce((sum, labels) => sum + labels, 0) : 0,
     created_at: study.createdAt,
     ended: study.endedAt !== null,

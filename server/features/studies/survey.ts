@@ -7,7 +7,7 @@ import type { Reader } from "../../db/database.ts";
 import { type Fate, fateOf } from "./decision.ts";
 import { type DrawnPair, drawnPairs, firstUnreached } from "./drawn-pairs.ts";
 import { designOf, type Study } from "./studies.ts";
-import { studyVotes } from "./votes.ts";
+import { mostPromptsOf, studyVotes } from "./votes.ts";
 
 export interface Survey {
   study: Study;
@@ -44,7 +44,7 @@ export async function surveyStudy(reader: Reader, project: Project, study: Study
   const drawn = await drawnPairs(reader, project, study);
   const unreached = await firstUnreached(reader, drawn);
   const counting = unreached ? drawn.slice(0, drawn.indexOf(unreached)) : drawn;
-  const look = lookAt(designOf(study), studyVotes(counting));
+  const look = lookAt(designOf(study), studyVotes(counting), mostPromptsOf(drawn));
 
   const spent = drawn.reduce((sum, each) => sum + spentOn(study, each), 0);
   const allowed = new Map<DrawnPair, number>();

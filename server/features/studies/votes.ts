@@ -46,6 +46,12 @@ export interface Contest extends Pick<StudyVote, "prompt" | "a" | "b">, Pick<Dra
   votes: Pick<Vote, "winner">[];
 }
 
+/** The prompts that a draw's labels can reach. While no prompt has two pairs, a further draw may well find new ones. */
+export function mostPromptsOf(drawn: readonly Contest[]): number {
+  const { size } = new Set(drawn.map(({ prompt }) => prompt));
+  return size < drawn.length ? size : Number.POSITIVE_INFINITY;
+}
+
 const FOR_A = { a: 1, tie: 0.5, b: 0 };
 
 export function studyVotes(contests: readonly Contest[]): StudyVote[] {

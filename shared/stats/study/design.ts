@@ -35,7 +35,16 @@ export interface Difference {
   /** Half the interval's width. */
   half: number;
   margin: number;
+  /** The share of its variance that is between prompts, and that only more prompts can lessen. */
+  lasting: number;
 }
+
+/**
+ * From the variance between prompts, and what it would be if all pairs were independent. The first is taken at the low
+ * end of what chance allows, or a study would ask for prompts on its first few labels.
+ */
+export const lastingShare = (byPrompt: number, independent: number, prompts: number): number =>
+  byPrompt > 0 ? Math.max(0, 1 - (independent * (1 + 2 * Math.sqrt(2 / (prompts - 1)))) / byPrompt) : 0;
 
 export type Answer = "decided" | "equivalent";
 export type Gap = "clear" | "within_margin" | "open";
@@ -51,7 +60,7 @@ export function shareEstimate(value: number, half: number | null, n: number, pro
 
 /** The intervals hold only approximately, and first votes that happen to be alike would give them no width. */
 export const FEWEST_PAIRS = 30;
-const FEWEST_PROMPTS = 10;
+export const FEWEST_PROMPTS = 10;
 export const TOO_FEW = `An interval needs labels on at least ${FEWEST_PAIRS} pairs of ${FEWEST_PROMPTS} prompts.`;
 export const isEnough = (pairs: number, prompts: number): boolean => pairs >= FEWEST_PAIRS && prompts >= FEWEST_PROMPTS;
 

@@ -5,6 +5,7 @@ import {
   comparisonsIn,
   type Difference,
   FEWEST_PAIRS,
+  FEWEST_PROMPTS,
   gapOf,
   marginOf,
   type StudyDesign,
@@ -15,9 +16,11 @@ import { votesPerModel } from "./ranking.ts";
 /** Before any label, one vote in eight is taken to be a tie. */
 const DECISIVE = 0.875;
 const MOST_PAIRS = 1e9;
+/** A study needs more prompts if those that it has would take over so many times the pairs that new ones would. */
+const FAR_MORE = 4;
 
-const factorAt = (design: StudyDesign, pairs: number): number =>
-  anytimeT(votesPerModel(design, pairs), pairs, ALPHA / comparisonsIn(design));
+const factorAt = (design: StudyDesign, pairs: number, prompts = pairs): number =>
+  anytimeT(votesPerModel(design, pairs), prompts, ALPHA / comparisonsIn(design));
 
 /** The fewest pairs from `from` on that are enough. */
 function pairsUntil(from: number, isEnough: (pairs: number) => boolean): number {
@@ -61,13 +64,39 @@ export function plannedLabels(design: StudyDesign): PlannedLabels {
   };
 }
 
-/** The labels until every difference is settled, if each stays where it is and its interval narrows as usual. */
-export function labelsToGo(design: StudyDesign, pairs: number, differences: readonly Difference[] | null): number {
-  if (differences === null) return Math.max(1, plannedLabels(design).equal - labelsFor(pairs));
-  const widthAt = (count: number): number => factorAt(design, count) / Math.sqrt(count);
-  const needed = pairsUntil(pairs, (count) => {
-    const shrunk = widthAt(count) / widthAt(pairs);
-    return differences.every((each) => gapOf({ ...each, half: each.half * shrunk }) !== "open");
-  });
-  return labelsFor(needed - pairs);
+export interface Forecast {
+  /** With `needsPrompts`, this is for labels on new prompts. */
+  labelsToGo: number;
+  /** More labels on the prompts that it has are unlikely to give an answer. */
+  needsPrompts: boolean;
+}
+
+/**
+ * The labels until every difference is settled, if each stays where it is and its interval narrows as usual. The votes so
+ * far are on so many `pairs` and `prompts`, and further ones can reach `mostPrompts` in all.
+ */
+export function forecast(
+  design: StudyDesign,
+  { pairs, prompts, mostPrompts }: { pairs: number; prompts: number; mostPrompts: number },
+  differences: readonly Difference[] | null,
+): Forecast {
+  if (differences === null) {
+    const labelsToGo = Math.max(1, plannedLabels(design).equal - labelsFor(pairs));
+    return { labelsToGo, needsPrompts: mostPrompts < FEWEST_PROMPTS };
+  }
+  const factorNow = factorAt(design, pairs, prompts);
+  const settlesOn = (most: number) => (count: number) => {
+    const reached = Math.min(most, (prompts * count) / pairs);
+    const factor = factorAt(design, count, reached) / factorNow;
+    return differences.every((each) => {
+      const lasting = Math.min(each.lasting, 1 - prompts / pairs);
+      const variance = ((1 - lasting) * pairs) / count + (lasting * prompts) / reached;
+      return gapOf({ ...each, half: each.half * factor * Math.sqrt(variance) }) !== "open";
+    });
+  };
+  const onNew = pairsUntil(pairs, settlesOn(Number.POSITIVE_INFINITY));
+  const settles = settlesOn(mostPrompts);
+  const needsPrompts = !settles(onNew) && !settles(FAR_MORE * onNew);
+  const needed = needsPrompts ? onNew : pairsUntil(onNew, settles);
+  return { labelsToGo: Math.max(1, labelsFor(needed - pairs)), needsPrompts };
 }

@@ -12,7 +12,7 @@ import {
   type StudyVote,
   TOO_FEW,
 } from "./design.ts";
-import { labelsToGo } from "./forecast.ts";
+import { type Forecast, forecast } from "./forecast.ts";
 import { strengths } from "./ranking.ts";
 import { twoSides } from "./two-sides.ts";
 
@@ -26,7 +26,7 @@ export interface Standing {
   gap: Gap | null;
 }
 
-export interface Look {
+export interface Look extends Forecast {
   answer: Answer | null;
   /** Set once it is decided. In a ranking, only if the leader is clearly above every other model. */
   winner: string | null;
@@ -36,10 +36,9 @@ export interface Look {
   gap: Estimate | null;
   /** For a ranking, best first. */
   ranking: Standing[];
-  labelsToGo: number;
 }
 
-type Findings = Omit<Look, "answer" | "labelsToGo"> & { differences: Difference[] | null };
+type Findings = Omit<Look, "answer" | keyof Forecast> & { differences: Difference[] | null };
 
 function ofTwo(design: StudyDesign, votes: readonly StudyVote[]): Findings {
   const { estimate, difference } = twoSides(design, votes);
@@ -93,16 +92,20 @@ function ofRanking(design: StudyDesign, votes: readonly StudyVote[]): Findings {
   };
 }
 
-/** It may be called after every label. The chance that any call names a false difference is about 5% at most. */
-export function lookAt(design: StudyDesign, votes: readonly StudyVote[]): Look {
+/**
+ * It may be called after every label. The chance that any call names a false difference is about 5% at most. Only the
+ * forecast depends on `mostPrompts`, which is how many prompts the study has in all.
+ */
+export function lookAt(design: StudyDesign, votes: readonly StudyVote[], mostPrompts = Number.POSITIVE_INFINITY): Look {
   const { differences, winner, ...findings } = (design.kind === "rank" ? ofRanking : ofTwo)(design, votes);
   const gaps = differences?.map(gapOf) ?? ["open"];
   const answer = gaps.includes("open") ? null : gaps.includes("clear") ? "decided" : "equivalent";
+  const counts = { pairs: votes.length, prompts: findings.estimate.prompts ?? 0, mostPrompts };
   return {
     ...findings,
     answer,
     winner: answer === "decided" ? winner : null,
-    labelsToGo: answer ? 0 : Math.max(1, labelsToGo(design, votes.length, differences)),
+    ...(answer ? { labelsToGo: 0, needsPrompts: false } : forecast(design, counts, differences)),
   };
 }
 

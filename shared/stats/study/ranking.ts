@@ -7,6 +7,7 @@ import {
   comparisonsIn,
   type Difference,
   isEnough,
+  lastingShare,
   marginOf,
   type StudyDesign,
   type StudyVote,
@@ -57,9 +58,11 @@ export function strengths(design: StudyDesign, votes: readonly StudyVote[]): Str
     const lever = (a: number, b: number): number => (pull[a] as number) - (pull[b] as number);
     const moves = prompts.map((own) => own.reduce((move, { a, b, residual }) => move + residual * lever(a, b), 0));
     const byPrompt = sum(moves.map((move) => move ** 2)) / (1 - 1 / prompts.length);
+    const independent = dispersion * lever(one, other);
     // With few votes for a model, the spread between prompts can be too small by luck.
-    const half = factor * Math.sqrt(Math.max(byPrompt, dispersion * lever(one, other)));
-    return { value: (values[one] as number) - (values[other] as number), half, margin: marginOf(design) };
+    const half = factor * Math.sqrt(Math.max(byPrompt, independent));
+    const lasting = lastingShare(byPrompt, independent, prompts.length);
+    return { value: (values[one] as number) - (values[other] as number), half, margin: marginOf(design), lasting };
   };
   return { values, between, prompts: prompts.length };
 }

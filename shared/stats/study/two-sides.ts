@@ -7,6 +7,7 @@ import {
   type Difference,
   isEnough,
   labelsIn,
+  lastingShare,
   marginOf,
   type StudyDesign,
   type StudyVote,
@@ -29,9 +30,10 @@ export interface TwoSides {
 export function twoSides(design: StudyDesign, votes: readonly StudyVote[], comparisons = 1): TwoSides {
   if (votes.length === 0) return { estimate: noEstimate("No pair has a label yet."), difference: null };
   const prompts = new Map<StudyVote["prompt"], { won: number; pairs: number }>();
+  const wonIn = (vote: StudyVote): number => (vote.a === 0 ? shareOf(vote) : 1 - shareOf(vote));
   for (const vote of votes) {
     const own = entryOf(prompts, vote.prompt, noVotes);
-    own.won += vote.a === 0 ? shareOf(vote) : 1 - shareOf(vote);
+    own.won += wonIn(vote);
     own.pairs += 1;
   }
   const weightOf = (pairs: number): number => (design.kind === "judges" ? pairs : 1);
@@ -41,12 +43,16 @@ export function twoSides(design: StudyDesign, votes: readonly StudyVote[], compa
   const value = weighted / all;
   for (const { won, pairs } of prompts.values()) squares += (weightOf(pairs) * (won / pairs - value)) ** 2;
   const error = Math.sqrt(squares / (1 - 1 / prompts.size)) / all;
+  let [ofPairs, ofWeights] = [ADDED_SQUARES, 0];
+  for (const vote of votes) ofPairs += (wonIn(vote) - value) ** 2;
+  for (const { pairs } of prompts.values()) ofWeights += weightOf(pairs) ** 2 / pairs;
+  const lasting = lastingShare(squares - ADDED_SQUARES, (ofPairs / votes.length) * ofWeights, prompts.size);
   const half = isEnough(votes.length, prompts.size)
     ? anytimeT(votes.length, prompts.size, ALPHA / comparisons) * error
     : null;
   return {
     estimate: shareEstimate(value, half, labelsIn(votes), prompts.size),
-    difference: half === null ? null : { value: value - 0.5, half, margin: marginOf(design) },
+    difference: half === null ? null : { value: value - 0.5, half, margin: marginOf(design), lasting },
   };
 }
 

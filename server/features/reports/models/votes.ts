@@ -12,6 +12,7 @@ import { among, type Reader } from "../../../db/database.ts";
 import { shuffled } from "../../../platform/hash.ts";
 import { modelsKey } from "../../candidates/strategies.ts";
 import { inSlices } from "../../import/write-content.ts";
+import { studiesOfModels } from "../../studies/studies.ts";
 import type { Ballot } from "./ballot.ts";
 import type { HintSheet } from "./hints.ts";
 import { type ComparedResponse, Matches } from "./matches.ts";
@@ -24,7 +25,6 @@ const MOST_COMPARISONS = 500_000;
 const PAIR_FIELDS = [
   ...SELECTION_FIELDS,
   ...OVERLAP_FIELDS,
-  "batchId",
   "unit",
   "task",
   "category",
@@ -79,6 +79,7 @@ async function comparePairs(collection: Collection): Promise<void> {
   const hasPeople = ballots.some(({ source }) => !source);
   const scorerIds = judgeIdsOf(scorersIn(ballots));
   const weighed = gt(reader.tables.pairs.pairingWeight, 0);
+  const studyBatches = new Set((await studiesOfModels(reader, project.id)).map(({ batchId }) => batchId));
   const answersPerPair = 2 * Math.max(ballots.length, helperIds.length);
   for await (const page of scanPairColumns(reader, project, PAIR_FIELDS, weighed, answersPerPair)) {
     const [responseOf, labels, scoresOf] = await Promise.all([
@@ -95,7 +96,7 @@ async function comparePairs(collection: Collection): Promise<void> {
     const answersOn = await judgeAnswers(reader, project, judgeIds.length > 0 ? page : [], judgeIds);
     for (const pair of page) {
       const [a, b] = [responseOf(pair.responseAId), responseOf(pair.responseBId)];
-      const match = matches.add(pair, a, b, selectionOf(pair), pair.pairingWeight);
+      const match = matches.add(pair, a, b, selectionOf(pair, studyBatches), pair.pairingWeight);
       const answers = judgeIds.length > 0 ? answersOn(pair) : [];
       if (typeof match !== "string") hints?.add(pair.longer, answers);
       for (const ballot of ballots) {

@@ -20,7 +20,7 @@ export interface Selection {
   route: "hard" | "audit" | "outside_audit" | "unaudited" | "other";
   /** How many easy pairs it stands for. */
   standsFor: number;
-  /** A study drew it, without regard to the filter. */
+  /** A study of models drew it, without regard to the filter. */
   byStudy?: true;
 }
 
@@ -39,13 +39,14 @@ export const SELECTION_FIELDS = [
   "ranked",
   "decision",
   "knownUse",
-  "studyPlace",
+  "batchId",
 ] as const;
 
 type SelectionFacts = Pick<Pair, (typeof SELECTION_FIELDS)[number]>;
 
-export const selectionOf = (pair: SelectionFacts): Selection =>
-  typeof pair.studyPlace === "number" ? { ...routeOf(pair), byStudy: true } : routeOf(pair);
+/** `studyBatches` are those of studies of models. One of judges draws where they differ, which is seldom an easy pair. */
+export const selectionOf = (pair: SelectionFacts, studyBatches?: ReadonlySet<number | null>): Selection =>
+  pair.batchId !== null && studyBatches?.has(pair.batchId) ? { ...routeOf(pair), byStudy: true } : routeOf(pair);
 
 /** An easy pair that had labels before the filter ran was not in the audit draw, so it has the weight 1. */
 function routeOf(pair: SelectionFacts): Selection {
@@ -82,7 +83,7 @@ export interface Weighing {
 /**
  * Decides whether one source's votes need audit weights. With them, a vote on an easy pair that was not drawn is
  * dropped, since the audit already represents that pair. `answered` has a 1 for each pair that the source voted on.
- * People's votes need none if studies asked for nearly all of them.
+ * People's votes need none if studies of models asked for nearly all of them.
  */
 export function weigh(selectionAt: (row: number) => Selection, answered: Uint8Array, ofPeople = false): Weighing {
   const byRoute = new Map<Selection["route"], { of: number; answered: number }>();
