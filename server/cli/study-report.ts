@@ -7,7 +7,7 @@ import { blocks, printed } from "./report-text.ts";
 import { cell, table } from "./run.ts";
 
 function estimateName({ kind, compared: [first] }: StudySummary): string {
-  if (kind === "rank") return "leader's win rate against the second";
+  if (kind === "rank") return "leader's chance against the second, by Elo";
   return kind === "models" ? `win rate of ${first}` : `people side with ${first} where they differ`;
 }
 
@@ -28,9 +28,21 @@ export function describeStudy(report: StudyReport): string {
       `${formatCount(labels)}${existing_labels > 0 ? ` (${formatCount(existing_labels)} imported or given before it began)` : ""}`,
     ],
     ...(report.state === "running" && !report.needs_prompts
-      ? [["time to go", `about ${aboutHours(report.hours_to_go)}`]]
+      ? [
+          [
+            "time to go",
+            `about ${aboutHours(report.hours_to_go)}${labels > 0 ? ", if the votes go on as they have" : ""}`,
+          ],
+        ]
       : []),
-    ...(decision ? [["answered", `on ${dayInWords(dayAt(decision.at))}, by ${plural(decision.labels, "label")}`]] : []),
+    ...(decision
+      ? [
+          [
+            decision.undone ? "earlier answer" : "answered",
+            `on ${dayInWords(dayAt(decision.at))}, by ${plural(decision.labels, "label")}`,
+          ],
+        ]
+      : []),
   ]);
   return blocks(
     `${studyQuestion(report)}\n${studyHeadline(report)}.`,
@@ -38,6 +50,7 @@ export function describeStudy(report: StudyReport): string {
     report.notes.join("\n"),
     facts,
     printed(studyTables.ranking(report)),
+    report.ranking.length > 0 && "A lead is in Elo points over the next model. An open gap may still turn round.",
     slices("criterion", estimateName(report), report.by_criterion),
     slices("category", estimateName(report), report.by_category),
   );

@@ -51,25 +51,43 @@ export function studyHeadline(study: StudySummary): string {
   return `${ended ? "Ended" : "Out of labels"} without an answer; one ${needs_prompts ? "needs more prompts" : `would take about ${more}`}`;
 }
 
+/** The difference that `if_apart` is for, unless it is too large to exist. "10 points" could be read as 55 to 45. */
+function twiceTheMargin({ kind, margin, differing }: StudyPlan): string | null {
+  if (kind === "rank")
+    return `A lead of ${aboutCount(800 * Math.log10((0.5 + margin) / (0.5 - margin)))} Elo points over the next model`;
+  if (2 * margin > (differing ?? 0.5)) return null;
+  return kind === "judges"
+    ? `A lead of ${inPoints(2 * margin)} in agreement`
+    : `A win rate of ${Number((50 + 200 * margin).toFixed(1))}%`;
+}
+
+function limitOf({ at_most, enough_pairs, needs_prompts }: StudyPlan): string {
+  const most = plural(at_most.labels, "label");
+  if (at_most.labels === 0)
+    return "The study has no pair left to ask about, so it has no answer until it can draw more.";
+  return enough_pairs || needs_prompts
+    ? `The study stops at its answer, and asks for ${most} at most.`
+    : `The study can ask for only ${most}, so it can end without an answer unless the difference is large.`;
+}
+
 export function describePlan(plan: StudyPlan): string[] {
-  const { labels, hours, if_apart, at_most, margin, seconds_per_label, existing_labels } = plan;
+  const { labels, hours, if_apart, margin, seconds_per_label, existing_labels } = plan;
   const about = (cost: StudyPlan["at_most"]): string =>
     `about ${plural(aboutCount(cost.labels), "label")} (${aboutHours(cost.hours)})`;
   const pace = plural(Math.max(1, Math.round(seconds_per_label)), "second");
+  const apart = twiceTheMargin(plan);
   const outlook = plan.needs_prompts
     ? [fewPromptsNote(plan.prompts)]
     : [
         `A margin of ${inPoints(margin)} takes ${about({ labels, hours })} if there is no difference.`,
-        `A difference of ${inPoints(2 * margin)} shows after ${about(if_apart)}.`,
+        ...(apart ? [`${apart} shows after ${about(if_apart)}.`] : []),
       ];
   const cost =
     labels === 0
       ? ["It needs no new labels."]
       : [
           ...outlook,
-          plan.enough_pairs || plan.needs_prompts
-            ? `The study stops at its answer, and asks for ${plural(at_most.labels, "label")} at most.`
-            : `The study can ask for only ${plural(at_most.labels, "label")}, so it can end without an answer unless the difference is large.`,
+          limitOf(plan),
           plan.pace_measured ? `A label takes ${pace} in this project.` : `The hours assume ${pace} for a label.`,
         ];
   return existing_labels > 0 ? [...cost, `It starts with ${plural(existing_labels, "label")} that you have.`] : cost;

@@ -6,7 +6,7 @@ import { plannedLabels } from "../../shared/stats/study/forecast.ts";
 import { lookAt, lookAtSlices } from "../../shared/stats/study/look.ts";
 import { studyOrder } from "../../shared/stats/study/order.ts";
 import { judgesDiffer, judgesScore } from "../../shared/stats/study/two-sides.ts";
-import { studyHeadline } from "../../shared/wording/studies.ts";
+import { describePlan, studyHeadline } from "../../shared/wording/studies.ts";
 import { range } from "../support/data.ts";
 import { seeded } from "../support/random.ts";
 
@@ -172,4 +172,15 @@ test("a headline speaks from the winner's side, and never rounds a clear bound t
   expect(headline("old", 0.4, 0.3, 0.498)).toBe("old beats new, 60% (50.2 to 70); you can stop");
   expect(headline("new", 0.6, 0.50003, 0.7)).toBe("new beats old, 60% (50.1 to 70); you can stop");
   expect(studyHeadline({ ...study, state: "running", labels_to_go: 143 })).toBe("About 140 more labels");
+});
+
+test("a plan names only a difference that can exist, and says when there is nothing to ask", () => {
+  const cost = { labels: 200, hours: 1 };
+  const plan = { ...MODELS, ...cost, differing: null, if_apart: cost, at_most: cost, seconds_per_label: 60 };
+  const said = (changes) => describePlan({ ...plan, ...changes }).join(" ");
+  expect(said({})).toContain("A win rate of 60% shows after about 200 labels");
+  expect(said({ kind: "rank", margin: 0.1 })).toContain("A lead of 140 Elo points");
+  expect(said({ margin: 0.4 })).not.toContain("shows after");
+  expect(said({ kind: "judges", differing: 0.08 })).not.toContain("shows after");
+  expect(said({ at_most: { labels: 0, hours: 0 } })).toContain("no pair left to ask about");
 });

@@ -51,6 +51,7 @@ export function usePlan(asked: Asked): Planned {
 
 function costOf({ labels, hours, enough_pairs, at_most }: StudyPlan): string {
   if (labels === 0) return "Your labels already answer this";
+  if (at_most.labels === 0) return "Your labels do not answer this";
   return enough_pairs
     ? `About ${plural(aboutCount(labels), "label")}, ${aboutHours(hours)} of work`
     : `At most ${plural(at_most.labels, "label")}, ${aboutHours(at_most.hours)} of work`;
