@@ -37,7 +37,7 @@ function Figures({ study }: { study: StudyReport }): ReactNode {
           }
         />
       </PairsLink>
-      {labels_to_go > 0 && (
+      {labels_to_go > 0 && !study.needs_prompts && (
         <Stat
           name={state === "running" ? "Still to go" : "An answer would take"}
           value={aboutHours(hours_to_go)}

@@ -1,5 +1,6 @@
 // How many labels a study needs: before it starts, and from where it stands.
-import { probit } from "simple-statistics";
+import jStat from "jstat";
+import { probit, product } from "simple-statistics";
 import { ALPHA, anytimeT } from "../confidence-sequence.ts";
 import {
   comparisonsIn,
@@ -71,8 +72,17 @@ export interface Forecast {
   needsPrompts: boolean;
 }
 
+/** The chance that a difference with this interval is not open, once further votes have moved it by about `drift`. */
+function chanceOfSettling(difference: Difference, drift: number): number {
+  if (drift === 0) return Number(gapOf(difference) !== "open");
+  const { value, half, margin } = difference;
+  const within = (bound: number): number =>
+    jStat.normal.cdf(bound, value, drift) - jStat.normal.cdf(-bound, value, drift);
+  return 1 - within(half) + within(Math.min(half, Math.max(0, margin - half)));
+}
+
 /**
- * The labels until every difference is settled, if each stays where it is and its interval narrows as usual. The votes so
+ * The labels after which it is as likely as not that every difference is settled. The votes so
  * far are on so many `pairs` and `prompts`, and further ones can reach `mostPrompts` in all.
  */
 export function forecast(
@@ -87,12 +97,15 @@ export function forecast(
   const factorNow = factorAt(design, pairs, prompts);
   const settlesOn = (most: number) => (count: number) => {
     const reached = Math.min(most, (prompts * count) / pairs);
-    const factor = factorAt(design, count, reached) / factorNow;
-    return differences.every((each) => {
+    const factor = factorAt(design, count, reached);
+    const chances = differences.map((each) => {
       const lasting = Math.min(each.lasting, 1 - prompts / pairs);
-      const variance = ((1 - lasting) * pairs) / count + (lasting * prompts) / reached;
-      return gapOf({ ...each, half: each.half * factor * Math.sqrt(variance) }) !== "open";
+      const varianceLeft = Math.min(1, ((1 - lasting) * pairs) / count + (lasting * prompts) / reached);
+      const error = each.half / factorNow;
+      const half = factor * error * Math.sqrt(varianceLeft);
+      return chanceOfSettling({ ...each, half }, error * Math.sqrt(1 - varianceLeft));
     });
+    return product(chances) >= 0.5;
   };
   const onNew = pairsUntil(pairs, settlesOn(Number.POSITIVE_INFINITY));
   const settles = settlesOn(mostPrompts);
