@@ -36,7 +36,9 @@ const cost = z.object({ labels: z.int().describe("New labels, beyond those that 
 const studyPlan = z.object({
   ...question.shape,
   ...cost.shape,
-  if_apart: cost.describe("If the true difference is twice the margin. `labels` and `hours` are for no difference"),
+  if_apart: cost.describe(
+    "If the true difference is twice the margin. `labels` and `hours` are for no difference. Both go by the labels so far, once those give an interval",
+  ),
   at_most: cost.describe("What the drawn pairs can take"),
   enough_pairs: z.boolean().describe("The drawn pairs are enough for the usual case without a difference"),
   needs_prompts: z

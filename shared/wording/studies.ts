@@ -78,10 +78,12 @@ export function describePlan(plan: StudyPlan): string[] {
   const apart = twiceTheMargin(plan);
   const outlook = plan.needs_prompts
     ? [fewPromptsNote(plan.prompts)]
-    : [
-        `A margin of ${inPoints(margin)} takes ${about({ labels, hours })} if there is no difference.`,
-        ...(apart ? [`${apart} shows after ${about(if_apart)}.`] : []),
-      ];
+    : existing_labels > 0 && labels === if_apart.labels
+      ? [`Going by the labels so far, an answer takes ${about({ labels, hours })}.`]
+      : [
+          `A margin of ${inPoints(margin)} takes ${about({ labels, hours })} if there is no difference.`,
+          ...(apart ? [`${apart} shows after ${about(if_apart)}.`] : []),
+        ];
   const cost =
     labels === 0
       ? ["It needs no new labels."]

@@ -104,10 +104,15 @@ test("a model that wins every vote is called, and one without votes holds a rank
     expect(lookAt(design, [])).toMatchObject({ estimate: { value: null }, labelsToGo: plannedLabels(design).equal });
 });
 
-test("the labels to go are those that the same split of votes then takes", () => {
-  const steady = (place) => ({ prompt: place, a: 0, b: 1, scores: [[1, 0, 1, 0, 1, 0, 1][place % 7]] });
-  const { labelsToGo } = lookAt(MODELS, range(140).map(steady));
-  expect(labelsToGo / (1 + TWICE_LABELLED) / (watch(MODELS, steady, 7).labels - 140)).toBeCloseTo(1, 1);
+test.each([60, 1000])("after %i pairs, about half of the studies end within their labels to go", (pairs) => {
+  const ended = runs(300, (random) => {
+    const voteAt = duel(random, 0.4 + 0.2 * random.next());
+    const votes = range(pairs).map(voteAt);
+    const { answer, labelsToGo } = lookAt(MODELS, votes);
+    for (const _ of range(Math.round(labelsToGo / (1 + TWICE_LABELLED)))) votes.push(voteAt(votes.length));
+    return answer ? [] : lookAt(MODELS, votes).answer !== null;
+  }).flat();
+  expect(Math.abs(shareOf(ended, Boolean) - 0.5)).toBeLessThan(0.15);
 });
 
 test("the forecast asks for more prompts only where votes on a prompt are alike", () => {

@@ -59,13 +59,14 @@ const NO_LABELS = { equal: 0, apart: 0, needsPrompts: false };
 /** `counting` is the start of `all` whose votes count now. Of the pairs after it, those with votes will cost nothing. */
 function labelsNeeded(question: Question, all: Contest[], counting: Contest[]): typeof NO_LABELS {
   const [design, votes, later] = [designOf(question), studyVotes(counting), all.slice(counting.length)];
-  const { answer, labelsToGo, needsPrompts } = lookAt(design, votes, mostPromptsOf(all));
+  const { answer, estimate, labelsToGo, needsPrompts } = lookAt(design, votes, mostPromptsOf(all));
   if (answer) return NO_LABELS;
   const planned = plannedLabels(design);
   const unlabelled = later.length === 0 ? 1 : 1 - later.filter(hasVotes).length / later.length;
   const beyond = (labels: number): number => {
     const left = labels - votes.length * (1 + TWICE_LABELLED);
-    return Math.max(1, Math.ceil(unlabelled * (left > 0 ? left : labelsToGo)));
+    // Once the votes give an interval, their own forecast is the better one, and it is the one that the report gives.
+    return Math.max(1, Math.ceil(unlabelled * (left > 0 && estimate.low === null ? left : labelsToGo)));
   };
   const equal = beyond(planned.equal);
   return { equal, apart: Math.min(beyond(planned.apart), equal), needsPrompts };

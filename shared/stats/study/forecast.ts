@@ -72,12 +72,20 @@ export interface Forecast {
   needsPrompts: boolean;
 }
 
-/** The chance that a difference with this interval is not open, once further votes have moved it by about `drift`. */
-function chanceOfSettling(difference: Difference, drift: number): number {
-  if (drift === 0) return Number(gapOf(difference) !== "open");
-  const { value, half, margin } = difference;
+/**
+ * The chance that a difference is settled once further votes have left only the share `left` of its variance, and its
+ * interval spans `factor` errors. True differences are taken to spread around 0 by twice the margin, so a forecast does
+ * not rest on the luck of a few first votes.
+ */
+function chanceOfSettling(difference: Difference, error: number, left: number, factor: number): number {
+  const { value, margin } = difference;
+  const half = factor * error * Math.sqrt(left);
+  if (left === 1) return Number(gapOf({ ...difference, half }) !== "open");
+  const trust = 1 / (1 + (error / (2 * margin)) ** 2);
+  const kept = left + (1 - left) * trust;
+  const [centre, drift] = [value * kept, error * Math.sqrt((1 - left) * kept)];
   const within = (bound: number): number =>
-    jStat.normal.cdf(bound, value, drift) - jStat.normal.cdf(-bound, value, drift);
+    jStat.normal.cdf(bound, centre, drift) - jStat.normal.cdf(-bound, centre, drift);
   return 1 - within(half) + within(Math.min(half, Math.max(0, margin - half)));
 }
 
@@ -101,9 +109,7 @@ export function forecast(
     const chances = differences.map((each) => {
       const lasting = Math.min(each.lasting, 1 - prompts / pairs);
       const varianceLeft = Math.min(1, ((1 - lasting) * pairs) / count + (lasting * prompts) / reached);
-      const error = each.half / factorNow;
-      const half = factor * error * Math.sqrt(varianceLeft);
-      return chanceOfSettling({ ...each, half }, error * Math.sqrt(1 - varianceLeft));
+      return chanceOfSettling(each, each.half / factorNow, varianceLeft, factor);
     });
     return product(chances) >= 0.5;
   };
