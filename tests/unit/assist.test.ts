@@ -163,3 +163,15 @@ test("for one win rate and one yes-or-no judge, the estimate is PPI++'s", () => 
   expect(value).toBeCloseTo(lambda * over(rest, said) + over(labelled, residual), 2);
   expect((high - low) / (2 * 1.96 * error)).toBeCloseTo(1, 1);
 });
+
+test("beside a large study of two models, votes between others keep their audit weights", () => {
+  const vote = (b, rating, selection) => ({ a: "new", b, ratings: [rating], answers: [], selection });
+  const pairs = [
+    ...range(100).map((n) => vote("old", n % 4 ? -1 : 1, { route: "outside_audit", standsFor: 0, byStudy: true })),
+    ...range(4).map(() => vote("other", 1, { route: "hard", standsFor: 1 })),
+    vote("other", -1, { route: "audit", standsFor: 4 }),
+  ];
+  const { models } = reportsOn(pairs.map((pair, prompt) => ({ ...pair, prompt }))).ranking(false);
+  const rates = Object.fromEntries(models.map(({ name, win_rate }) => [name, win_rate.value]));
+  expect(rates).toMatchObject({ old: 0.25, other: 0.5 });
+});

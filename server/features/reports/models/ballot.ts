@@ -10,7 +10,7 @@ import type { Project } from "../../../core/project/lock.ts";
 import type { OVERLAP_FIELDS, Pair } from "../../../core/state/pair-state.ts";
 import type { Matches, MatchTable, Unusable } from "./matches.ts";
 import { namesOf, type Source, STOPPED_EARLY } from "./sources.ts";
-import { overlapWeight, weigh } from "./weights.ts";
+import { overlapWeight, type Selection, studiedMatchups, UNSELECTED, weigh } from "./weights.ts";
 
 export const SIGNS = { a: 1, tie: 0, b: -1 };
 /** The rating that each scale calls "much better". */
@@ -109,11 +109,11 @@ export class Ballot {
     for (let match = 0; match < length; match++)
       for (let vote = starts[match] as number; vote < (starts[match + 1] as number); vote++)
         if (originOf(vote) === ON_PAIR) answered[match] = 1;
-    const { applies, outsideAudit, auditWeighted, bias } = weigh(
-      (match) => selection.at(match),
-      answered,
-      this.source === null,
-    );
+    const table = matches.table();
+    const isStudied = this.source ? () => false : studiedMatchups((match) => selection.at(match), table, answered);
+    const selectionAt = (match: number): Selection => (isStudied(match) ? UNSELECTED : selection.at(match));
+    const filtered = answered.map((count, match) => (isStudied(match) ? 0 : count));
+    const { applies, outsideAudit, auditWeighted, bias } = weigh(selectionAt, filtered);
 
     const overlapWeights = this.overlapWeights.values();
     const weightOf = (match: number, origin: number): number => {
@@ -122,7 +122,7 @@ export class Ballot {
       if (origin > ON_PAIR) return 2 / origin;
       if (origin === IMPORTED) return pairingWeight.at(match);
       const ofOverlap = match < overlapWeights.length ? (overlapWeights[match] as number) : 1;
-      return pairingWeight.at(match) * (applies ? selection.at(match).standsFor : 1) * ofOverlap;
+      return pairingWeight.at(match) * (applies ? selectionAt(match).standsFor : 1) * ofOverlap;
     };
     const forEachVote = (
       some: Int32Array,
@@ -135,7 +135,6 @@ export class Ballot {
         }
       }
     };
-    const table = matches.table();
     const sizeOf = (some: Int32Array): Size => {
       const size = { votes: 0, prompts: 0, imported_answers: 0, failures: 0 };
       let lastPrompt: number | undefined;

@@ -3,6 +3,8 @@
 import { sum } from "simple-statistics";
 import { entryOf } from "../../../../shared/group.ts";
 import { firstRound } from "../../../../shared/overlap.ts";
+import type { Games } from "../../../../shared/stats/games.ts";
+import { cellOf } from "../../../../shared/stats/gaps.ts";
 import { formatCount, plural } from "../../../../shared/wording/numbers.ts";
 import type { Label } from "../../../core/answers/labels.ts";
 import type { Project } from "../../../core/project/lock.ts";
@@ -72,6 +74,27 @@ export function overlapWeight(
   return firstRound(project.settings) / Math.max(plannedLabels(project, pair), asked.length);
 }
 
+/**
+ * If studies of models asked for nearly all of people's votes, the matchups that they drew from need no audit weights.
+ * Returns the test for those. Votes between other models still came through the filter.
+ */
+export function studiedMatchups(
+  selectionAt: (row: number) => Selection,
+  { a, b }: Pick<Games, "a" | "b">,
+  answered: Uint8Array,
+): (row: number) => boolean {
+  const matchupAt = (row: number): number => cellOf(a[row] as number, b[row] as number);
+  const studied = new Set<number>();
+  let [all, byStudy] = [0, 0];
+  answered.forEach((count, row) => {
+    all += count;
+    if (!selectionAt(row).byStudy) return;
+    byStudy += count;
+    studied.add(matchupAt(row));
+  });
+  return byStudy > NEARLY_AS_OFTEN * all ? (row) => studied.has(matchupAt(row)) : () => false;
+}
+
 export interface Weighing {
   /** Whether a vote on a pair counts `standsFor` times. */
   applies: boolean;
@@ -83,15 +106,11 @@ export interface Weighing {
 /**
  * Decides whether one source's votes need audit weights. With them, a vote on an easy pair that was not drawn is
  * dropped, since the audit already represents that pair. `answered` has a 1 for each pair that the source voted on.
- * People's votes need none if studies of models asked for nearly all of them.
  */
-export function weigh(selectionAt: (row: number) => Selection, answered: Uint8Array, ofPeople = false): Weighing {
+export function weigh(selectionAt: (row: number) => Selection, answered: Uint8Array): Weighing {
   const byRoute = new Map<Selection["route"], { of: number; answered: number }>();
   const none = () => ({ of: 0, answered: 0 });
-  const votes = { all: 0, byStudy: 0 };
   answered.forEach((count, row) => {
-    votes.all += count;
-    if (selectionAt(row).byStudy) votes.byStudy += count;
     const counts = entryOf(byRoute, selectionAt(row).route, none);
     counts.of += 1;
     counts.answered += count;
@@ -102,9 +121,9 @@ export function weigh(selectionAt: (row: number) => Selection, answered: Uint8Ar
   };
   const setAside = tally("outside_audit", "unaudited");
   const isEven =
-    setAside.share >= NEARLY_AS_OFTEN * tally("hard", "audit").share && (setAside.answered > 0 || votes.all === 0);
-  if (isEven || (ofPeople && votes.byStudy > NEARLY_AS_OFTEN * votes.all))
-    return { applies: false, outsideAudit: 0, auditWeighted: false, bias: null };
+    setAside.share >= NEARLY_AS_OFTEN * tally("hard", "audit").share &&
+    (setAside.answered > 0 || !answered.includes(1));
+  if (isEven) return { applies: false, outsideAudit: 0, auditWeighted: false, bias: null };
 
   const [hard, audit, unaudited] = [tally("hard"), tally("audit"), tally("unaudited")];
   const bias =
