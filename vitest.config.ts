@@ -32,7 +32,8 @@ const QUICK = [
   "writes",
 ];
 const QUICK_SUITES = [
-  { name: "unit", folder: "unit" },
+  // These three simulate thousands of projects, which takes longer than all the rest.
+  { name: "unit", folder: "unit", files: "!(assist|studies|filter-precision)" },
   { name: "api-sqlite", folder: "api", files: `{${QUICK}}` },
 ];
 
